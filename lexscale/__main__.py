@@ -1,0 +1,5 @@
+import sys
+
+from lexscale.cli import main
+
+sys.exit(main())

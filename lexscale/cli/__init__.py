@@ -1,0 +1,56 @@
+"""The ``lexscale`` command.
+
+Each command is a module with ``declare(parser)`` and ``run(args)``. It imports its work inside ``run``, so that
+``--help`` stays instant.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from lexscale import __version__
+from lexscale.cli.output import printable
+from lexscale.errors import LexscaleError
+
+COMMANDS = ("demo", "analyze", "sql")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LexscaleError(f"{message}; see '{self.prog} --help'")
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run one command: return on success and raise on failure, as a scheduler's task must."""
+    parser = _Parser(prog="lexscale", description="Measure the scaling laws of language.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"lexscale {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name in COMMANDS:
+        module = importlib.import_module(f"lexscale.cli.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.declare(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(arguments)
+    if "run" in args:
+        args.run(args)
+    else:
+        parser.print_help()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and turn a failure into one line and an exit status."""
+    try:
+        run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as head, has what it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (LexscaleError, OSError) as error:
+        print(f"lexscale: error: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("lexscale: interrupted", file=sys.stderr)
+        return 130
+    return 0

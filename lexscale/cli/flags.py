@@ -1,0 +1,26 @@
+"""Flags made from a settings dataclass."""
+
+import argparse
+import dataclasses
+from typing import Any
+
+POSITIONAL = "paths"
+
+
+def add_settings(parser: argparse.ArgumentParser, kind: type[Any]) -> None:
+    """Add a flag for each field of ``kind``, then ``--config`` and ``--json``."""
+    for field in dataclasses.fields(kind):
+        metavar, description = field.metadata["metavar"], field.metadata["help"]
+        if field.name == POSITIONAL:
+            parser.add_argument(field.name, nargs="*", metavar=metavar, help=description)
+        else:
+            default = "" if field.default is None else f" (default: {field.default})"
+            parser.add_argument(f"--{field.name.replace('_', '-')}", metavar=metavar, help=description + default)
+    parser.add_argument("--config", metavar="FILE", help="a YAML file of these settings; flags win")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def given_settings(args: argparse.Namespace, kind: type[Any]) -> dict[str, Any]:
+    """The keyword arguments for the command's public function: ``config`` and the flags that were typed."""
+    names = ["config", *(field.name for field in dataclasses.fields(kind))]
+    return {name: value for name in names if (value := getattr(args, name)) not in (None, [])}

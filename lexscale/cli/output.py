@@ -1,0 +1,40 @@
+"""Printing that keeps users' text as text."""
+
+import re
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with whatever a terminal would obey written as an escape."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def print_json(value: Any) -> None:
+    import json
+
+    print(json.dumps(value, indent=1, allow_nan=False, default=str))
+
+
+def print_text(text: str = "") -> None:
+    """Print a paragraph, wrapped if it goes to a terminal."""
+    import shutil
+    import textwrap
+
+    text = printable(text)
+    print(textwrap.fill(text, shutil.get_terminal_size().columns) if sys.stdout.isatty() else text)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[int] = ()) -> None:
+    """Print aligned columns; those whose positions are in ``right`` are aligned on the right. No cell is cut."""
+    from rich.cells import cell_len
+
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        print("  ".join(gaps[i] + cell if i in right else cell + gaps[i] for i, cell in enumerate(line)).rstrip())

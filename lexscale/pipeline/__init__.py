@@ -1,0 +1,1 @@
+"""Ingest, count and fit, written once against an engine."""

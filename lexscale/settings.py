@@ -1,0 +1,109 @@
+"""Settings: each is declared once, as a dataclass field, and is then a flag, a YAML key and a keyword argument.
+
+This module imports nothing heavy, because ``lexscale --help`` reads it.
+"""
+
+import codecs
+import dataclasses
+import difflib
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lexscale.errors import LexscaleError
+
+Settings = TypeVar("Settings")
+Parser = Callable[[Any], Any]
+StrPath = str | os.PathLike[str]
+
+
+def setting(default: Any, parse: Parser, metavar: str, description: str) -> Any:
+    """A dataclass field. ``parse`` checks a flag's text or a YAML or Python value, and raises ValueError."""
+    return dataclasses.field(default=default, metadata={"parse": parse, "metavar": metavar, "help": description})
+
+
+def load(kind: type[Settings], config: StrPath | None, given: Mapping[str, Any]) -> Settings:
+    """Checked settings: the defaults, then the YAML file ``config``, then those of ``given`` that are not None."""
+    parsers = {field.name: field.metadata["parse"] for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
+    sources = [("", given)] if config is None else [(f"{config}: ", _read_yaml(config)), ("", given)]
+    values = {}
+    for where, source in sources:
+        for key, value in source.items():
+            name = str(key).replace("-", "_")
+            if name not in parsers:
+                raise LexscaleError(f"{where}unknown setting {key!r}; {suggest(name, parsers)}")
+            if value is not None:
+                try:
+                    values[name] = parsers[name](value)
+                except ValueError as error:
+                    raise LexscaleError(f"{where}{name.replace('_', '-')} must be {error}, not {value!r}") from None
+    return kind(**values)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The remedy for a misspelt name."""
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+
+
+def _read_yaml(config: StrPath) -> Mapping[Any, Any]:
+    import yaml
+
+    try:
+        # BaseLoader leaves scalars as text, as flags are, so that a corpus named "no" or "007" keeps its name.
+        content = yaml.load(Path(config).read_bytes(), yaml.BaseLoader) or {}
+    except OSError as error:
+        raise LexscaleError(f"{config}: {error.strerror}; check the path given to --config") from None
+    except yaml.YAMLError as error:
+        raise LexscaleError(f"{config}: not valid YAML; mend this: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict):
+        raise LexscaleError(f"{config}: expected lines of the form 'setting: value'")
+    return {key: None if value in ("", "~", "null") else value for key, value in content.items()}
+
+
+def whole_number(least: int, most: int) -> Parser:
+    def parse(value: Any) -> int:
+        try:
+            if least <= (number := int(str(value))) <= most:
+                return number
+        except ValueError:
+            pass
+        raise ValueError(f"a whole number from {least:,} to {most:,}")
+
+    return parse
+
+
+def one_of(*choices: str) -> Parser:
+    def parse(value: Any) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return str(value).lower()
+
+    return parse
+
+
+def name(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+        raise ValueError("a name of printable characters")
+    return value
+
+
+def path(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
+        raise ValueError("a path")
+    return os.path.expanduser(value)
+
+
+def paths(value: Any) -> tuple[str, ...]:
+    many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return tuple(map(path, value if many else [value]))
+
+
+def encoding(value: Any) -> str:
+    """The codec's own name, so that two spellings of one encoding are the same setting."""
+    try:
+        " ".encode(value)
+    except (LookupError, TypeError, ValueError):
+        raise ValueError("the name of a text encoding, such as utf-8, latin-1 or cp932") from None
+    return codecs.lookup(value).name.removesuffix("-sig")

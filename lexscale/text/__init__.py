@@ -1,0 +1,1 @@
+"""Bytes to token ids: sources, formats, boilerplate and tokenizers."""

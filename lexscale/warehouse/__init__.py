@@ -1,0 +1,1 @@
+"""What is stored: the shard format, the table schemas and the folder that holds both."""
