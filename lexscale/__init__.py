@@ -1,3 +1,27 @@
 """The scaling laws of language, from one book to a web crawl."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from lexscale.errors import LexscaleError
+
+if TYPE_CHECKING:
+    from lexscale.pipeline.analyze import analyze
+    from lexscale.pipeline.demo import demo
+    from lexscale.pipeline.measure import measure
+    from lexscale.pipeline.sql import sql
+    from lexscale.pipeline.zipf import zipf
+
 __version__ = "0.1.0"
+__all__ = ["LexscaleError", "analyze", "demo", "measure", "sql", "zipf"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import a public function when it is first used, so that ``import lexscale`` is instant."""
+    if name not in __all__:
+        raise AttributeError(f"module 'lexscale' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"lexscale.pipeline.{name}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

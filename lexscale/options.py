@@ -1,9 +1,11 @@
 """The settings of the commands that work on a warehouse."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 from lexscale import settings
-from lexscale.settings import one_of, setting, whole_number
+from lexscale.settings import Settings, StrPath, one_of, setting, whole_number
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class SimulationSettings:
 
 @dataclass(frozen=True)
 class MeasureSettings(SimulationSettings):
-    tokenizer: str = setting("words", one_of("words", "lines"), "words|lines", "what counts as a token")
-    segment_length: int = setting(5620, whole_number(2, 10**9), "N", "tokens in each segment of Taylor's law")
+    tokenizer: str = setting("words", settings.text, "NAME", "words or lines")
+    segment_length: int = setting(5620, whole_number(2, 10**7), "N", "tokens in each segment of Taylor's law")
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,10 @@ class AnalyzeSettings(WarehouseSettings, MeasureSettings):
     piece_bytes: int | None = setting(
         None, whole_number(16, 2**28), "N", "input bytes for each shard; it changes no result (default: up to 32 MB)"
     )
+
+
+def load_part(kind: type[Settings], config: StrPath | None, given: Mapping[str, Any]) -> Settings:
+    """Some of the settings of an analysis, so that its YAML file also serves the commands that follow it."""
+    settings.load(kind, None, given)
+    whole = settings.load(AnalyzeSettings, config, given)
+    return kind(**{field.name: getattr(whole, field.name) for field in fields(kind)})  # type: ignore[arg-type]

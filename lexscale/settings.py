@@ -83,6 +83,12 @@ def one_of(*choices: str) -> Parser:
     return parse
 
 
+def text(value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("some text")
+    return value
+
+
 def name(value: Any) -> str:
     if not isinstance(value, str) or not value.strip() or not value.isprintable():
         raise ValueError("a name of printable characters")

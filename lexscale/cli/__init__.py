@@ -6,6 +6,7 @@ Each command is a module with ``declare(parser)`` and ``run(args)``. It imports 
 
 import argparse
 import importlib
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,12 @@ COMMANDS = ("demo", "analyze", "sql")
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise LexscaleError(f"{message}; see '{self.prog} --help'")
+
+
+class _LogLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        level = "warning: " if record.levelno >= logging.WARNING else ""
+        return f"lexscale: {level}{printable(record.getMessage())}"
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -42,15 +49,22 @@ def run(arguments: Sequence[str]) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and turn a failure into one line and an exit status."""
+    log, handler = logging.getLogger("lexscale"), logging.StreamHandler()
+    handler.setFormatter(_LogLine())
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
     try:
         run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as head, has what it wanted.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (LexscaleError, OSError) as error:
-        print(f"lexscale: error: {printable(str(error))}", file=sys.stderr)
+        lines = [f"lexscale: error: {error}", *(f"  {note}" for note in getattr(error, "__notes__", ()))]
+        print("\n".join(map(printable, lines)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("lexscale: interrupted", file=sys.stderr)
         return 130
+    finally:
+        log.removeHandler(handler)
     return 0

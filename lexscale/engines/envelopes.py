@@ -1,0 +1,67 @@
+"""What runs in Spark's Python workers: pickled values in and out of rows of (key, value).
+
+A fault in the input travels as a value and is raised on the driver. Raised in the worker, Spark would retry it
+and bury it in a stack trace.
+"""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+
+from lexscale.errors import LexscaleError
+
+ENVELOPE = "key long, value binary"
+_SCHEMA = pa.schema([("key", pa.int64()), ("value", pa.binary())])
+
+Batches = Iterable[pa.RecordBatch]
+
+
+def map_each(function: Callable[[Any], Any], batches: Batches) -> Batches:
+    return _sealed((key, function(task)) for key, task in _opened(batches))
+
+
+def scatter_each(scatter: Callable[[Any], Iterable[tuple[int, Any]]], batches: Batches) -> Batches:
+    return _sealed(pair for _, task in _opened(batches) for pair in scatter(task))
+
+
+def gather_each(gather: Callable[[Iterator[Any]], Any], batches: Batches) -> Batches:
+    """The rows must be sorted by key."""
+    return _sealed((key, gather(map(itemgetter(1), pairs))) for key, pairs in groupby(_opened(batches), itemgetter(0)))
+
+
+def results(rows: Iterable[Any]) -> list[Any]:
+    """The values of collected rows, in order of key."""
+    return [_value(value) for _, value in sorted(rows, key=itemgetter(0))]
+
+
+def _opened(batches: Batches) -> Iterator[tuple[int, Any]]:
+    for batch in batches:
+        for key, value in zip(batch.column(0), batch.column(1), strict=True):
+            yield key.as_py(), _value(value.as_buffer())
+
+
+def _value(pickled: bytes) -> Any:
+    value = pickle.loads(pickled)
+    if isinstance(value, _Fault):
+        raise LexscaleError(str(value))
+    return value
+
+
+def _sealed(pairs: Iterable[tuple[int, Any]]) -> Batches:
+    try:
+        for key, value in pairs:
+            yield _row(key, value)
+    except LexscaleError as error:
+        yield _row(-1, _Fault(error))
+
+
+def _row(key: int, value: Any) -> pa.RecordBatch:
+    return pa.record_batch([[key], [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]], schema=_SCHEMA)
+
+
+class _Fault(str):
+    """The message of a LexscaleError."""

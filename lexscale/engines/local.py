@@ -1,0 +1,113 @@
+"""The local engine: threads, ``deltalake`` and DuckDB. It needs no Java."""
+
+import json
+import os
+import pickle
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import deltalake
+import pyarrow as pa
+import pyarrow.parquet as pq
+from deltalake.exceptions import DeltaError
+from deltalake.transaction import AddAction, create_table_with_add_actions
+
+from lexscale.engines.protocol import Item, Result, Task
+from lexscale.errors import LexscaleError
+from lexscale.progress import Advance
+from lexscale.warehouse.tables import PARTITION, Table
+
+
+class LocalEngine:
+    name = "local"
+
+    def __init__(self, workers: int | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.workers = workers or cores or 1
+
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], advance: Advance) -> list[Result]:
+        with ThreadPoolExecutor(self.workers) as pool:
+            results = []
+            for result in pool.map(function, tasks):  # An error or Ctrl-C cancels the tasks that have not begun.
+                results.append(result)
+                advance()
+            return results
+
+    def shuffle(
+        self,
+        scatter: Callable[[Task], Iterable[tuple[int, Item]]],
+        tasks: Sequence[Task],
+        gather: Callable[[Iterator[Item]], Result],
+        buckets: int,
+        advance: Advance,
+    ) -> list[Result]:
+        places: dict[int, list[int]] = defaultdict(list)
+        lock = threading.Lock()
+        # Items wait on disk, so that memory does not grow with the number of tasks.
+        with tempfile.TemporaryFile() as spill:
+
+            def send(task: Task) -> None:
+                for bucket, item in scatter(task):
+                    with lock:
+                        places[bucket].append(spill.tell())
+                        pickle.dump(item, spill, pickle.HIGHEST_PROTOCOL)
+
+            def receive(place: int) -> Item:
+                with lock:
+                    spill.seek(place)
+                    return pickle.load(spill)
+
+            self.map(send, tasks, advance)
+            return self.map(lambda bucket: gather(map(receive, bucket)), list(places.values()), lambda: None)
+
+    def read(self, path: str, column: str, value: str) -> pa.Table:
+        with _table_errors(path):
+            return pa.table(open_table(path).scan(predicate=f"{column} = '{value}'"))
+
+    def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
+        # The workers have written the Parquet already, so it is moved and committed, not written again.
+        actions = [_move_in(Path(file), Path(path), corpus_key) for file in files]
+        schema = deltalake.Schema.from_arrow(table.full_schema)
+        with _table_errors(path):
+            if not deltalake.DeltaTable.is_deltatable(Path(path).as_uri()):
+                create_table_with_add_actions(Path(path).as_uri(), schema, actions, partition_by=[PARTITION])
+            elif table.keeps_the_past:
+                open_table(path).create_write_transaction(actions, "append", schema, [PARTITION])
+            else:
+                only = [(PARTITION, "=", corpus_key)]
+                open_table(path).create_write_transaction(actions, "overwrite", schema, [PARTITION], only)
+
+    def sql(self, query: str, paths: Mapping[str, str]) -> pa.Table:
+        from lexscale.engines.local_sql import run_query
+
+        tables = {}
+        for name, path in paths.items():
+            with _table_errors(path):
+                tables[name] = open_table(path)
+        return run_query(query, tables)
+
+
+def open_table(path: str) -> deltalake.DeltaTable:
+    return deltalake.DeltaTable(Path(path).as_uri())
+
+
+def _move_in(file: Path, table: Path, corpus_key: str) -> AddAction:
+    relative = f"{PARTITION}={corpus_key}/{file.name}"
+    (table / relative).parent.mkdir(parents=True, exist_ok=True)
+    status, stats = file.stat(), json.dumps({"numRecords": pq.read_metadata(file).num_rows})
+    file.replace(table / relative)
+    return AddAction(relative, status.st_size, {PARTITION: corpus_key}, status.st_mtime_ns // 10**6, True, stats)
+
+
+@contextmanager
+def _table_errors(path: str) -> Iterator[None]:
+    try:
+        yield
+    except DeltaError as error:
+        cause = " ".join(str(error).split())
+        raise LexscaleError(f"{path}: the Delta table cannot be used ({cause}); restore it or remove it") from None

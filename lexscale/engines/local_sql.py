@@ -1,0 +1,37 @@
+"""SQL on the local engine: DuckDB over the tables' live files."""
+
+import glob
+from collections.abc import Mapping
+from urllib.parse import unquote
+
+import deltalake
+import duckdb
+import pyarrow as pa
+
+from lexscale.errors import LexscaleError
+from lexscale.warehouse.tables import PARTITION
+
+# DuckDB would otherwise fetch an extension from the network when a query names one.
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
+
+
+def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Table:
+    with duckdb.connect(config=_CONFIG) as connection:
+        try:
+            connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+            for name, table in tables.items():
+                _relation(connection, table).create_view(name)
+            answer = connection.sql(query)
+            return pa.table({} if answer is None else answer.to_arrow_table())
+        except duckdb.Error as error:
+            cause = " ".join(str(error).partition("\nLINE ")[0].split())
+            raise LexscaleError(f"the query failed: {cause} (the tables are {', '.join(tables)})") from None
+
+
+def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable) -> duckdb.DuckDBPyRelation:
+    files = table.file_uris()
+    if table.protocol().min_reader_version == 1 and files:
+        paths = [glob.escape(unquote(file.removeprefix("file://"))) for file in files]
+        return connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
+    # With deletion vectors or renamed columns, as another client may leave them, the files alone are not the table.
+    return connection.from_arrow(pa.table(table.scan()).drop_columns([PARTITION]))

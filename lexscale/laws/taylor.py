@@ -1,0 +1,88 @@
+"""Taylor's law, σ = c μ^α, fitted as Kobayashi and Tanaka-Ishii (ACL 2018) fit it."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from lexscale.laws.moments import Floats
+
+# Below these a fit says more about the text's length, or about a handful of words, than about its language.
+MIN_SEGMENTS, MIN_POINTS, MIN_SPREAD = 10, 20, 10
+
+_SHORTEST_USEFUL_SEGMENT = 50
+_LIMB = 2**28
+
+
+@dataclass(frozen=True)
+class TaylorFit:
+    """The least-squares line through log σ against log μ, with one point for each word whose count varies."""
+
+    segment_length: int = field(metadata={"comment": "The tokens in a segment; compare alpha only at equal lengths"})
+    segments: int = field(metadata={"comment": "The number of whole segments; the partial last one is left out"})
+    points: int = field(metadata={"comment": "The number of words whose count varies between segments"})
+    alpha: float = field(metadata={"comment": "The Taylor exponent: near 0.5 for shuffled words, higher for bursts"})
+    c: float = field(metadata={"comment": "The factor in std = c * mean^alpha"})
+    epsilon: float = field(metadata={"comment": "The root mean square distance from the line, in log10 of std"})
+
+
+@dataclass(frozen=True)
+class TaylorSums:
+    """All that the fit needs of some words. The sums are exact, so their order cannot change a digit."""
+
+    points: int = 0
+    sums: tuple[Fraction, ...] = (Fraction(0),) * 5  # of x, y, x², xy and y², where x = log10 μ and y = log10 σ
+    least_mean: float = math.inf
+    greatest_mean: float = 0.0
+
+    @classmethod
+    def of(cls, mean: Floats, std: Floats) -> "TaylorSums":
+        mean, std = mean[std > 0], std[std > 0]
+        if not len(mean):
+            return cls()
+        x, y = np.log10(mean), np.log10(std)
+        return cls(len(x), tuple(map(_exact_sum, (x, y, x * x, x * y, y * y))), float(mean.min()), float(mean.max()))
+
+    def __add__(self, other: "TaylorSums") -> "TaylorSums":
+        return TaylorSums(
+            self.points + other.points,
+            tuple(mine + theirs for mine, theirs in zip(self.sums, other.sums, strict=True)),
+            min(self.least_mean, other.least_mean),
+            max(self.greatest_mean, other.greatest_mean),
+        )
+
+
+def _exact_sum(values: Floats) -> Fraction:
+    """The sum of the values, each rounded to a multiple of 2^-56 and held as two integers."""
+    high = np.rint(values * _LIMB)
+    low = np.rint((values * _LIMB - high) * _LIMB)
+    return Fraction(int(high.astype(np.int64).sum()) * _LIMB + int(low.astype(np.int64).sum()), _LIMB**2)
+
+
+def fit_taylor(sums: TaylorSums, tokens: int, length: int, shorter: int | None) -> TaylorFit | str:
+    """The fit, or a note that says why there is none. ``shorter`` is the length to suggest for a short text."""
+    if tokens < MIN_SEGMENTS * length:
+        remedy = f"; try --segment-length {shorter}" if shorter and tokens >= MIN_SEGMENTS * shorter else ""
+        return (
+            f"no Taylor fit: the text is too short, since {MIN_SEGMENTS} segments of {length:,} "
+            f"need {MIN_SEGMENTS * length:,} tokens{remedy}"
+        )
+    if sums.points < MIN_POINTS:
+        return f"no Taylor fit: fewer than {MIN_POINTS} words vary in count from one segment to the next"
+    if sums.greatest_mean < MIN_SPREAD * sums.least_mean:
+        return f"no Taylor fit: no word is {MIN_SPREAD} times as frequent as another, as in text that loops"
+    x, y, xx, xy, yy = (total / sums.points for total in sums.sums)
+    alpha = (xy - x * y) / (xx - x * x)
+    residual = (yy - y * y) - alpha * (xy - x * y)
+    c, epsilon = 10 ** float(y - alpha * x), math.sqrt(max(residual, 0))
+    return TaylorFit(length, tokens // length, sums.points, float(alpha), c, epsilon)
+
+
+def shorter_length(text_tokens: list[int], length: int) -> int | None:
+    """One round segment length at which all of these texts could be fitted, but for the hopelessly short ones."""
+    longest = min((t // MIN_SEGMENTS for t in text_tokens if t >= MIN_SEGMENTS * _SHORTEST_USEFUL_SEGMENT), default=0)
+    if not 0 < longest < length:
+        return None
+    decade = 10 ** (len(str(longest)) - 1)
+    return max(step * decade for step in (1, 2, 5) if step * decade <= longest)

@@ -1,0 +1,98 @@
+"""Local paths and object-store URIs, behind one set of calls."""
+
+import functools
+import io
+import os
+import re
+import stat
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+import pyarrow as pa
+from pyarrow import fs
+
+from lexscale.errors import LexscaleError
+
+_URI = re.compile(r"([a-z][a-z0-9+.-]+)://([^/]*)(.*)", re.IGNORECASE | re.DOTALL)
+_HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+
+
+class Entry(NamedTuple):
+    location: str
+    is_folder: bool
+    size: int
+    modified_ns: int
+    identity: object  # the same for every link to one file
+
+
+def is_uri(location: str) -> bool:
+    return "://" in location and bool(_URI.match(location))
+
+
+def absolute(location: str) -> str:
+    """The one spelling of a location that is stored and compared: with forward slashes, and none at the end."""
+    match = _URI.match(location)
+    if not match or match[1].lower() == "file":
+        return os.path.abspath(match[3] if match else location).replace(os.sep, "/")
+    if re.search(":.*@", match[2]):  # Locations are stored in the tables, where anyone could read the secret.
+        raise LexscaleError(f"a {match[1]}:// URI holds a password; give credentials through the environment instead")
+    return location.rstrip("/")
+
+
+def resolve(location: str) -> tuple[fs.FileSystem, str]:
+    """The file system of an absolute location, and the path within it."""
+    if match := _URI.match(location):
+        filesystem, root = _filesystem(_HADOOP_SCHEMES.get(match[1].lower(), match[1].lower()), match[2])
+        return filesystem, root.rstrip("/") + match[3]
+    return fs.LocalFileSystem(), location
+
+
+@functools.cache
+def _filesystem(scheme: str, authority: str) -> tuple[fs.FileSystem, str]:
+    # Without a region, Arrow asks Amazon for the bucket's, even when the store is somewhere else.
+    region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    query = f"?region={region}" if scheme == "s3" and region else ""
+    try:
+        return fs.FileSystem.from_uri(f"{scheme}://{authority}{query}")
+    except (pa.ArrowException, OSError) as error:
+        advice = "download the files" if scheme.startswith("http") else "check the URI and the credentials"
+        raise LexscaleError(f"{scheme}://{authority}: cannot be opened ({error}); {advice}") from None
+
+
+def open_file(location: str) -> IO[bytes]:
+    """A seekable file for reading."""
+    if not is_uri(location):
+        return open(location, "rb")
+    filesystem, path = resolve(location)
+    return io.BufferedReader(filesystem.open_input_file(path), 1 << 20)
+
+
+def look_up(location: str) -> Entry | None:
+    """What lies at a location, following links; None if nothing does."""
+    if is_uri(location):
+        filesystem, path = resolve(location)
+        info = filesystem.get_file_info(path)
+        return None if info.type == fs.FileType.NotFound else _remote_entry(location, info)
+    try:
+        status = os.stat(location)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    is_folder = stat.S_ISDIR(status.st_mode)
+    if not is_folder and not stat.S_ISREG(status.st_mode):
+        raise LexscaleError(f"{location}: not a regular file but a pipe or a device; save its text to a file first")
+    identity = (status.st_dev, status.st_ino) if status.st_ino else location  # Some mounts number no files.
+    return Entry(location, is_folder, status.st_size, status.st_mtime_ns, identity)
+
+
+def children(folder: str) -> Iterator[tuple[str, Entry | None]]:
+    """The names in a folder, in order, each with its entry where the listing gives that for nothing."""
+    if not is_uri(folder):
+        yield from ((name, None) for name in sorted(os.listdir(folder)))
+        return
+    filesystem, path = resolve(folder)
+    for info in sorted(filesystem.get_file_info(fs.FileSelector(path)), key=lambda info: info.base_name):
+        yield info.base_name, _remote_entry(f"{folder}/{info.base_name}", info)
+
+
+def _remote_entry(location: str, info: fs.FileInfo) -> Entry:
+    return Entry(location, info.type == fs.FileType.Directory, info.size or 0, info.mtime_ns or 0, location)

@@ -1,0 +1,64 @@
+"""The laws of one text in memory, with no warehouse."""
+
+import io
+import os
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from lexscale.errors import LexscaleError
+from lexscale.laws.moments import Tallier
+from lexscale.laws.taylor import shorter_length
+from lexscale.options import MeasureSettings
+from lexscale.pipeline.fit import fit_texts
+from lexscale.pipeline.results import Measurement
+from lexscale.pipeline.word_stats import word_stats
+from lexscale.settings import load
+from lexscale.text.encoder import Encoder
+from lexscale.text.lexicon import Lexicon
+from lexscale.text.plain import read_plain
+from lexscale.text.strings import Ids, Strings, as_arrow
+from lexscale.text.tokenizers import get_tokenizer
+
+_BATCH = 1 << 16
+
+
+def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurement:
+    """Measure Taylor's and Zipf's laws of a string, or of ready-made tokens such as words or a model's ids.
+
+    A string is cleaned and tokenised as a file would be. The settings are ``tokenizer``, ``segment_length``,
+    ``simulations`` and ``seed``, as for ``analyze``.
+    """
+    options = load(MeasureSettings, None, settings)
+    if isinstance(text_or_tokens, bytes | os.PathLike | io.IOBase) or not isinstance(text_or_tokens, Iterable):
+        raise LexscaleError("measure takes a string or a sequence of tokens; for files, use lexscale.analyze")
+    try:
+        if isinstance(text_or_tokens, str):
+            ids, words = tokenize(text_or_tokens, options.tokenizer)
+        else:
+            ids, words = _numbered(text_or_tokens)
+    except UnicodeEncodeError:
+        raise LexscaleError("the text holds a lone surrogate; decode it again with its own encoding") from None
+    length = options.segment_length
+    tally = Tallier(length).tally(ids, len(words), 0, len(ids))
+    table, summary = word_stats(words.to_arrow().take(as_arrow(tally.words)), tally, len(ids) // length)
+    (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [(len(ids), [summary])])
+    return Measurement(**vars(laws), word_stats=table.sort_by([("count", "descending"), ("word", "ascending")]))
+
+
+def tokenize(text: str, tokenizer: str) -> tuple[Ids, Strings]:
+    """The token ids of a text, and the word of each id."""
+    encoder = Encoder(get_tokenizer(tokenizer), len(text))
+    for documents in read_plain(io.BytesIO(text.encode()), "the text", "utf-8", get_tokenizer(tokenizer)):
+        encoder.add(documents.texts)
+    tokens = encoder.finish()
+    return tokens.ids, tokens.words
+
+
+def _numbered(tokens: Iterable[object]) -> tuple[Ids, Strings]:
+    lexicon, ids, remaining = Lexicon(), [np.zeros(0, np.int32)], iter(tokens)
+    while batch := [str(token).encode() for token in islice(remaining, _BATCH)]:
+        ids.append(lexicon.add(Strings.join(batch)))
+    return np.concatenate(ids), lexicon.strings

@@ -1,0 +1,116 @@
+"""A worker's part in ingest: documents in, shards out, and only their spans sent back."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from lexscale.text.documents import Documents, Reading
+from lexscale.text.encoder import Encoder
+from lexscale.text.fingerprints import document_hashes, word_hashes
+from lexscale.text.pieces import LARGEST_PIECE
+from lexscale.text.strings import as_arrow
+from lexscale.text.tokenizers import get_tokenizer
+from lexscale.warehouse import shards
+from lexscale.warehouse.folder import Warehouse
+
+_SHARD_BYTES = LARGEST_PIECE * 3 // 2  # A piece makes one shard, unless it unpacks to more than was foreseen.
+_COST_OF_A_ROW = 32
+
+
+class Extent(NamedTuple):
+    """Where some of a source's tokens were put: a span, less what the driver knows."""
+
+    source: str
+    shard: str
+    start: int
+    tokens: int
+    first_row: int
+    rows: int
+    continued: bool
+
+
+class Origin(NamedTuple):
+    """What is known of a batch of documents besides their text."""
+
+    source: str
+    member: str
+    columns: Mapping[str, pa.Array]
+    rows: int
+
+
+class ShardWriter:
+    def __init__(self, warehouse: Warehouse, folder: str, reading: Reading, expected_bytes: int) -> None:
+        self._warehouse, self._folder, self._tokenizer = warehouse, folder, get_tokenizer(reading.tokenizer)
+        self._expected_bytes = min(expected_bytes, _SHARD_BYTES)
+        self._extents: list[Extent] = []
+        self._begin()
+
+    def _begin(self) -> None:
+        self._encoder = Encoder(self._tokenizer, self._expected_bytes)
+        self._origins: list[Origin] = []
+        self._continued: list[bool] = []
+        self._bytes = 0
+
+    def add(self, source: str, documents: Documents) -> None:
+        if self._bytes >= _SHARD_BYTES:
+            self._write()
+        self._encoder.add(documents.texts, documents.member or source)
+        self._origins.append(Origin(source, documents.member, documents.columns, len(documents.texts)))
+        self._continued.append(documents.continued)
+        self._bytes += len(documents.texts.data) + _COST_OF_A_ROW * len(documents.texts)
+
+    def close(self) -> list[Extent]:
+        if self._origins:
+            self._write()
+        return self._extents
+
+    def _write(self) -> None:
+        tokens, origins = self._encoder.finish(), self._origins
+        firsts = np.cumsum([0, *(origin.rows for origin in origins)])
+        continued = np.zeros(firsts[-1], bool)
+        continued[firsts[:-1]] = self._continued
+        # The passages of one document make one row.
+        opens = ~continued
+        opens[[firsts[i] for i, origin in enumerate(origins) if not i or origin.source != origins[i - 1].source]] = True
+        offsets = tokens.offsets[np.append(opens, True)]
+        hashes = document_hashes(tokens.ids, offsets, word_hashes(tokens.words.data, tokens.words.offsets))
+        columns = [as_arrow(offsets[:-1]), as_arrow(np.diff(offsets)), pa.array(continued[opens]), as_arrow(hashes)]
+        described = describe(origins).filter(pa.array(opens))
+        shard = f"{self._folder}/{uuid.uuid4().hex}"
+        documents = pa.Table.from_arrays([*columns, *described.columns], schema=shards.DOCUMENTS)
+        shards.write_shard(self._warehouse.path(shard), tokens.ids, tokens.words, documents)
+
+        row_of, first = np.append(0, np.cumsum(opens)).tolist(), 0
+        for source, run in groupby(origins, lambda origin: origin.source):
+            last = first + sum(origin.rows for origin in run)
+            start, stop, row = int(tokens.offsets[first]), int(tokens.offsets[last]), row_of[first]
+            self._extents.append(
+                Extent(source, shard, start, stop - start, row, row_of[last] - row, bool(continued[first]))
+            )
+            first = last
+        self._begin()
+
+
+def describe(origins: Sequence[Origin]) -> pa.Table:
+    """The source, member and columns of each document."""
+    rows = [origin.rows for origin in origins]
+    each = as_arrow(np.repeat(np.arange(len(origins)), rows))
+    keys, values = [pa.array([], pa.string())], [pa.array([], pa.string())]
+    for _, _, columns, count in origins:
+        if columns:
+            row, column = np.divmod(np.arange(count * len(columns)), len(columns))
+            keys.append(pa.array(list(columns), pa.string()).take(as_arrow(column)))
+            values.append(pa.concat_arrays(list(columns.values())).take(as_arrow(column * count + row)))
+    ends = np.cumsum(np.repeat([len(origin.columns) for origin in origins], rows))
+    offsets = as_arrow(np.append(0, ends).astype(np.int32))
+    return pa.table(
+        {
+            "source": pa.array([origin.source for origin in origins], pa.string()).take(each),
+            "member": pa.array([origin.member for origin in origins], pa.string()).take(each),
+            "columns": pa.MapArray.from_arrays(offsets, pa.concat_arrays(keys), pa.concat_arrays(values)),
+        }
+    )

@@ -1,0 +1,60 @@
+"""Bytes in a named encoding to UTF-8, with errors that name the byte."""
+
+import codecs
+import functools
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+
+from lexscale.errors import LexscaleError
+from lexscale.text.strings import Strings
+
+
+@functools.cache
+def is_seekable(encoding: str) -> bool:
+    """Whether a reader can start in the middle of a file: true of UTF-8, and where each byte is one character."""
+    decoder = codecs.getincrementaldecoder(encoding)
+    return encoding == "utf-8" or all(len(decoder("replace").decode(bytes([byte]))) == 1 for byte in range(256))
+
+
+def transcode(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0) -> Iterator[bytes]:
+    """Blocks of the file ``name``, the first at byte ``offset``, in UTF-8.
+
+    UTF-8 itself passes unchecked, since a block may end inside a character: ``check_utf8`` is for that.
+    """
+    decoder = codecs.getincrementaldecoder(encoding)()
+    wide = encoding.startswith(("utf-16", "utf-32"))
+    try:
+        for block in blocks:
+            if not wide and (null := block.find(0)) >= 0:
+                raise LexscaleError(
+                    f"{name}: byte {offset + null} is 0x00, so this is a binary file; "
+                    "leave it out or, if it is UTF-16 text, pass --encoding utf-16"
+                )
+            offset += len(block)
+            yield block if encoding == "utf-8" else decoder.decode(block).encode()
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        raise _undecodable(name, encoding, error, offset - len(error.object)) from None
+    except UnicodeError as error:
+        raise LexscaleError(f"{name}: not {encoding} text ({error}); name its encoding with --encoding") from None
+
+
+def check_utf8(text: Strings, name: str, offset: int) -> None:
+    """Refuse text that is not UTF-8. It starts at byte ``offset`` of the file ``name``."""
+    try:
+        text.to_arrow().validate(full=True)  # several times as fast as decoding, and it frees the GIL
+    except pa.ArrowInvalid:
+        try:
+            text.data.tobytes().decode()
+        except UnicodeDecodeError as error:
+            raise _undecodable(name, "utf-8", error, offset) from None
+        raise
+
+
+def _undecodable(name: str, encoding: str, error: UnicodeDecodeError, offset: int) -> LexscaleError:
+    example = "latin-1" if encoding == "utf-8" else "utf-8"
+    return LexscaleError(
+        f"{name}: byte {offset + error.start} (0x{error.object[error.start]:02x}) is not valid {encoding}; "
+        f"name the file's encoding with --encoding, such as --encoding {example}"
+    )

@@ -1,0 +1,79 @@
+"""Plain text, from a stream of any length or from any part of a file, less Project Gutenberg's boilerplate.
+
+Text is handled a window at a time. A window's margins are wide enough that nothing beyond them bears on its
+middle, so two neighbours, even in different workers, agree on where one's text ends and the other's begins.
+"""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import IO, NamedTuple
+
+from lexscale.text import gutenberg
+from lexscale.text.decoding import check_utf8, transcode
+from lexscale.text.documents import Documents
+from lexscale.text.strings import Strings
+from lexscale.text.tokenizers import LONGEST_RUN, Tokenizer
+
+BLOCK_BYTES = 8 << 20
+_MARGIN = gutenberg.REACH_BYTES + LONGEST_RUN
+_PASSAGE_BYTES = 1 << 20  # small enough for the tokenizer's arrays to stay in the cache
+
+
+class _Window(NamedTuple):
+    data: bytes
+    start: int  # data[start:stop] is the middle
+    stop: int
+    offset: int  # of data[0] in the file, if that is in UTF-8
+
+
+def read_plain(
+    file: IO[bytes], name: str, encoding: str, tokenizer: Tokenizer, start: int = 0, stop: int | None = None
+) -> Iterator[Documents]:
+    """The file as one document, in passages. With ``start`` or ``stop``, the encoding must be seekable."""
+    continued = start > 0
+    for window in _windows(file, name, encoding, start, stop):
+        for first, last in _passages(window, tokenizer):
+            text = Strings.join([memoryview(window.data)[first:last]])
+            if encoding == "utf-8":
+                check_utf8(text, name, window.offset + first)
+            yield Documents(text, continued)
+            continued = True
+    if not continued:
+        yield Documents(Strings.join([b""]))
+
+
+def _windows(file: IO[bytes], name: str, encoding: str, start: int, stop: int | None) -> Iterator[_Window]:
+    offset = max(start - _MARGIN, 0)
+    if offset:
+        file.seek(offset)
+    data = b"".join(transcode([file.read(start - offset)], encoding, name, offset)) if start else b""
+    middle = len(data)
+    for block in transcode(_blocks(file, start, stop), encoding, name, start):
+        if len(data) - middle >= 2 * _MARGIN and len(block) >= _MARGIN:
+            yield _Window(data + block[:_MARGIN], middle, len(data), offset)
+            data, middle, offset = data[-_MARGIN:], _MARGIN, offset + len(data) - _MARGIN
+        data += block
+    after = b"" if stop is None else b"".join(transcode([file.read(_MARGIN)], encoding, name, stop))
+    yield _Window(data + after, middle, len(data), offset)
+
+
+def _blocks(file: IO[bytes], start: int, stop: int | None) -> Iterable[bytes]:
+    if stop is None:
+        return iter(partial(file.read, BLOCK_BYTES), b"")
+    return (file.read(min(BLOCK_BYTES, stop - at)) for at in range(start, stop, BLOCK_BYTES))
+
+
+def _passages(window: _Window, tokenizer: Tokenizer) -> Iterator[tuple[int, int]]:
+    """The ranges of the window's own text that are not boilerplate, each cut where no token is."""
+    data = window.data
+    begin = len(codecs.BOM_UTF8) if window.offset == 0 and data.startswith(codecs.BOM_UTF8) else 0
+    start = max(tokenizer.next_cut(data, window.start), begin) if window.start else begin
+    stop = tokenizer.next_cut(data, window.stop) if window.stop < len(data) else len(data)
+    for skip_from, skip_to in [*gutenberg.boilerplate(data, begin), (stop, stop)]:
+        end = min(skip_from, stop)
+        inner = range(start + _PASSAGE_BYTES, end - _PASSAGE_BYTES // 2, _PASSAGE_BYTES)
+        cuts = [start, *(min(tokenizer.next_cut(data, at), end) for at in inner), end]
+        yield from ((first, last) for first, last in pairwise(cuts) if first < last)
+        start = max(start, skip_to)

@@ -1,0 +1,52 @@
+"""Many strings as two arrays, the form that both Arrow and the kernels use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Ids = NDArray[np.int32]
+Offsets = NDArray[np.int64]
+
+PADDING = 16  # The kernels read whole machine words, so they may read this far past a string's end.
+
+
+@dataclass(frozen=True)
+class Strings:
+    """String ``i`` is ``data[offsets[i]:offsets[i + 1]]``, in UTF-8. ``PADDING`` spare bytes follow the last."""
+
+    data: Bytes
+    offsets: Offsets
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @classmethod
+    def join(cls, strings: Sequence[bytes | memoryview]) -> Self:
+        data = np.frombuffer(bytearray().join([*strings, bytes(PADDING)]), np.uint8)
+        return cls(data, np.fromiter(accumulate(map(len, strings), initial=0), np.int64))
+
+    @classmethod
+    def from_arrow(cls, array: pa.Array) -> Self:
+        """A copy of an array of large strings without nulls."""
+        _, offset_buffer, data_buffer = array.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64, len(array) + 1, 8 * array.offset)
+        return cls(cls.join([memoryview(data_buffer or b"")[offsets[0] : offsets[-1]]]).data, offsets - offsets[0])
+
+    def to_arrow(self) -> pa.Array:
+        buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+        return pa.Array.from_buffers(pa.large_string(), len(self), buffers)
+
+    def take(self, indices: NDArray[np.integer]) -> "Strings":
+        return Strings.from_arrow(self.to_arrow().take(as_arrow(indices)))
+
+
+def as_arrow(values: NDArray[np.number]) -> pa.Array:
+    """A view of numbers. ``pa.array`` would import pandas to do this, which takes longer than a book's analysis."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)

@@ -1,0 +1,80 @@
+"""The rule of the ``words`` tokenizer. docs/inputs.md states it in prose."""
+
+import functools
+import unicodedata
+from typing import Any
+
+import regex
+from numpy import uint64
+
+from lexscale.jit import kernel
+from lexscale.text.strings import Bytes
+
+# Apostrophes, the middle dot, Hebrew geresh and gershayim, the soft hyphen, and the zero-width joiners.
+_JOINERS = "'\u2019\u00b7\u05f3\u05f4\u00ad\u200c\u200d"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_SPELLINGS = {"\u2019": "'", "\u02bc": "'", "\u00ad": "", "\u0640": ""}
+
+_RUN = regex.compile(rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}]*+(?:[{_JOINERS}][\p{{L}}\p{{M}}\p{{N}}]++)*+|\r")
+_WRAPPED = regex.compile(rf"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
+_HAS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_NOT_A_WORD = regex.compile(r"(?<![^\n])[^\p{L}\p{N}\r\n]++(?![^\n])")
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}\r\n]")
+# ICU has no dictionary for the kana repeat marks. Meeting one changes how that breaker treats later text, so a
+# run with one gets a breaker to itself.
+_NO_DICTIONARY = regex.compile("[\u3031-\u3035]")
+
+CUT = regex.compile(rf"[^\p{{L}}\p{{M}}\p{{N}}{_JOINERS}\r\n]|(?<![{_UNSPACED}\r])[\r\n]")
+GLUE = 0xFE  # Stands for a line end inside a chunk. UTF-8 never holds it.
+
+
+def split_words(chunks: str) -> str:
+    """Chunks, each ended by a carriage return, with a line feed put between their tokens."""
+    text = "\n".join(_RUN.findall(_WRAPPED.sub("", chunks)))
+    for old, new in _SPELLINGS.items():
+        text = text.replace(old, new)
+    text = unicodedata.normalize("NFC", text.lower()).replace("i\u0307", "i")
+    return _split_unspaced(text) if _HAS_UNSPACED.search(text) else text
+
+
+def _split_unspaced(text: str) -> str:
+    """Break the runs that hold an unspaced script by dictionary, many to a breaker, since making one is slow."""
+    runs = text.split("\n")
+    unspaced = [i for i, run in enumerate(runs) if run != "\r" and _HAS_UNSPACED.search(run)]
+    alone = {i for i in unspaced if _NO_DICTIONARY.search(runs[i])} if _NO_DICTIONARY.search(text) else set()
+    for group in [[i for i in unspaced if i not in alone], *([i] for i in alone)]:
+        broken = "\n".join(_breaker()("\r".join([runs[i] for i in group]), "root"))
+        if _NOT_A_LETTER.search(broken):
+            broken = _NOT_A_WORD.sub("", broken)
+        for i, words in zip(group, broken.split("\r"), strict=bool(group)):
+            runs[i] = words
+    return "\n".join(runs)
+
+
+@functools.cache
+def _breaker() -> Any:
+    from icu4py.breakers import WordBreaker
+
+    # ICU loads a dictionary when it first meets its script. Until then it would treat the long-vowel mark, which
+    # belongs to no script, differently, and a result would depend on what the process had read before.
+    list(WordBreaker("\u6f22\u5b57", "root"))
+    return WordBreaker
+
+
+@kernel
+def prepare_words(data: Bytes) -> None:
+    """Lower the ASCII capitals, and glue line ends that may lie inside a word of an unspaced script.
+
+    Those scripts take three or more bytes a character. Gluing too much is harmless: ``split_words`` decides.
+    """
+    suspect = False
+    for at in range(uint64(len(data))):
+        data[at] += (data[at] >= 65) & (data[at] <= 90) and 32
+    for at in range(uint64(len(data) - 2)):
+        suspect |= (data[at + uint64(1)] <= 13) & (data[at + uint64(2)] >= 0xE0)
+    if suspect:
+        for at in range(2, len(data) - 2):
+            if (data[at] <= 13) & (data[at - 1] & 0xC0 == 0x80) & (data[at - 2] & 0xC0 == 0x80):
+                size = 2 if data[at] == 13 and data[at + 1] == 10 else 1
+                if (data[at] == 10 or data[at] == 13) and data[at + size] >= 0xE0:
+                    data[at] = data[at + size - 1] = GLUE

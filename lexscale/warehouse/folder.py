@@ -1,0 +1,119 @@
+"""The folder that holds the tables and the shards, with its format version and its lock."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexscale import locations
+from lexscale.errors import LexscaleError
+from lexscale.progress import log
+from lexscale.text.sources import WAREHOUSE_MARKER, is_litter
+
+FORMAT_VERSION = 1
+_LOCK = ".lock"
+
+
+def corpus_key(corpus: str) -> str:
+    """What stands for a corpus in paths and predicates, so that its name can be any text."""
+    return "c" + hashlib.sha256(corpus.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    root: str
+
+    @classmethod
+    def at(cls, path: str) -> "Warehouse":
+        root = locations.absolute(path)
+        if locations.is_uri(root):
+            raise LexscaleError(f"{root}: the warehouse must be a folder that every worker has mounted, not a URI")
+        return cls(root)
+
+    def path(self, relative: str) -> str:
+        return f"{self.root}/{relative}"
+
+    def tables(self) -> list[str]:
+        """The tables that have a commit. A killed first run can leave a folder without one."""
+        return sorted(
+            folder.parent.name for folder in Path(self.root).glob("*/_delta_log") if any(folder.glob("*.json"))
+        )
+
+    def exists(self) -> bool:
+        """Whether a warehouse is there. One that this version cannot read is refused."""
+        marker = Path(self.root, WAREHOUSE_MARKER)
+        if not marker.is_file():
+            return False
+        try:
+            version = int(json.loads(marker.read_bytes())["format_version"])
+        except (ValueError, KeyError, TypeError):
+            raise LexscaleError(f'{marker}: damaged; it should read {{"format_version": {FORMAT_VERSION}}}') from None
+        if version > FORMAT_VERSION:
+            raise LexscaleError(
+                f"{self.root}: the warehouse has format {version}, and this lexscale reads up to {FORMAT_VERSION}; "
+                "upgrade lexscale"
+            )
+        return True
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only run in the warehouse, making it if need be. One that is left without tables is removed."""
+        import filelock
+
+        root = Path(self.root)
+        if root.exists() and not self.exists() and (root.is_file() or not all(map(is_litter, os.listdir(root)))):
+            raise LexscaleError(f"{root}: exists and is not a warehouse; give --warehouse a new or empty folder")
+        made = [folder for folder in (root, *root.parents) if not folder.exists()]
+        lock = filelock.FileLock(root / _LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            log.warning("Waiting for another run to finish with the warehouse")
+            lock.acquire()
+        try:
+            if not self.exists():
+                (root / ".marker").write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
+                (root / ".marker").replace(root / WAREHOUSE_MARKER)
+            shutil.rmtree(root / "staging", ignore_errors=True)
+            yield
+        finally:
+            shutil.rmtree(root / "staging", ignore_errors=True)
+            if {name for name in os.listdir(root) if not is_litter(name)} <= {WAREHOUSE_MARKER}:
+                for name in (WAREHOUSE_MARKER, _LOCK):
+                    (root / name).unlink(missing_ok=True)
+                _remove_empty(made)
+            lock.release()
+
+    def make_folder(self, relative: str) -> str:
+        Path(self.root, relative).mkdir(parents=True, exist_ok=True)
+        return relative
+
+    def shards(self, corpus: str) -> set[str]:
+        """The shards that lie in the corpus's folder, whether or not a span refers to them."""
+        return {_shard_of(corpus, file) for file in Path(self.root, shard_folder(corpus)).glob("*.parquet")}
+
+    def remove_shards(self, corpus: str, keep: Collection[str]) -> None:
+        """Delete the shards of a corpus but for those in ``keep``. Call this only with the lock."""
+        folder = Path(self.root, shard_folder(corpus))
+        for file in folder.glob("*.parquet"):
+            if _shard_of(corpus, file) not in keep:
+                file.unlink()
+        _remove_empty([folder, folder.parent])
+
+
+def shard_folder(corpus: str) -> str:
+    return f"shards/{corpus_key(corpus)}"
+
+
+def _shard_of(corpus: str, file: Path) -> str:
+    return f"{shard_folder(corpus)}/{file.name.partition('.')[0]}"
+
+
+def _remove_empty(folders: list[Path]) -> None:
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            folder.rmdir()

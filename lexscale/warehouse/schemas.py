@@ -1,0 +1,105 @@
+"""The tables. Each is a dataclass of one row; both engines and the docs derive from these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from lexscale.laws.taylor import TaylorFit
+from lexscale.laws.zipf import ZipfFit
+from lexscale.warehouse.tables import Table, column
+
+
+@dataclass(frozen=True)
+class _OfText:
+    text: str = column("The name of the text: the corpus, or a file, folder or column value that it is grouped by")
+
+
+@dataclass(frozen=True)
+class FileRow:
+    path: str = column("The absolute path or URI of the file")
+    bytes: int = column("Its size as stored")
+    documents: int = column("The documents read from it")
+    tokens: int = column("The tokens read from it")
+    skipped: str | None = column("Why the file was left out; null if it was read")
+
+
+@dataclass(frozen=True)
+class TextRow(_OfText):
+    documents: int = column("The documents joined to make the text")
+    tokens: int = column("The length of the text")
+    types: int = column("The number of distinct words")
+    note: str | None = column("Why a fit is missing")
+    metadata: Mapping[str, str] = column("What is known of the text, by lower-case key")
+    duplicates: int = column("The documents that repeat an earlier one of the text, whether kept or removed")
+    zipf_verdict: str = column("Which model of the frequency spectrum is best, and whether it fits")
+
+
+@dataclass(frozen=True)
+class WordRow(_OfText):
+    word: str = column("The word")
+    count: int = column("Its occurrences in the whole text")
+    mean: float | None = column("Its mean count in the whole segments; null if there is none")
+    std: float | None = column("The deviation, with n - 1, of its count in the whole segments; null below two")
+    segment_length: int = column("The tokens in a segment")
+
+
+@dataclass(frozen=True)
+class SpectrumRow(_OfText):
+    frequency: int = column("A number of occurrences")
+    types: int = column("The number of words that occur so often")
+
+
+@dataclass(frozen=True)
+class HistoryRow(_OfText):
+    finished_at: datetime = column("When the run finished")
+    tokens: int = column("The length of the text")
+    types: int = column("The number of distinct words")
+    segment_length: int = column("The tokens in a segment")
+    alpha: float | None = column("The Taylor exponent")
+    epsilon: float | None = column("The error of the Taylor fit")
+    beta_f1: float | None = column("The Zipf exponent under f1")
+    beta_f2: float | None = column("The Zipf exponent under f2")
+    beta_f3: float | None = column("The Zipf exponent under f3")
+
+
+@dataclass(frozen=True)
+class RunRow:
+    started_at: datetime = column("When the run began")
+    finished_at: datetime | None = column("When it finished")
+    status: str = column("running, finished, or interrupted if a later run found it unfinished")
+    settings: str = column("All its settings, as JSON")
+    engine: str = column("local or spark")
+    lexscale_version: str = column("The version of lexscale")
+    format_version: int = column("The version of the warehouse format")
+    files_read: int = column("The input files that were tokenised")
+    files_reused: int = column("The input files whose stored tokens were used")
+    files_skipped: int = column("The input files that were left out")
+
+
+@dataclass(frozen=True)
+class Span:
+    """Consecutive tokens of one file, in one shard. Only what a span refers to is part of the corpus."""
+
+    source: str = column("The path of the input; empty for sorted rows, which each name their own")
+    sequence: int = column("The place of the span among those of its source, from 0")
+    fingerprint: str = column("The size and the modification time of the source when it was read")
+    recipe: str = column("The tokenizer, encoding and clean-up, with their versions, as JSON")
+    shard: str = column("The shard, relative to the warehouse")
+    start: int = column("The first token, as a row of the tokens of the shard")
+    tokens: int = column("The number of tokens")
+    first_row: int = column("The first document, as a row of the documents of the shard")
+    rows: int = column("The number of rows")
+    continued: bool = column("Whether the first row is more of the last document of the span before")
+
+
+FILES = Table("files", (FileRow,))
+TEXTS = Table("texts", (TextRow,))
+WORD_STATS = Table("word_stats", (WordRow,))
+SPECTRA = Table("spectra", (SpectrumRow,))
+TAYLOR_FITS = Table("taylor_fits", (_OfText, TaylorFit))
+ZIPF_FITS = Table("zipf_fits", (_OfText, ZipfFit))
+HISTORY = Table("history", (HistoryRow,), keeps_the_past=True)
+RUNS = Table("runs", (RunRow,))
+SPANS = Table("spans", (Span,))
+
+TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, HISTORY, RUNS, SPANS)

@@ -1,0 +1,65 @@
+"""The shard format: three plain Parquet files that are written once and never changed.
+
+``<shard>.tokens.parquet`` has the token ids in order. ``<shard>.words.parquet`` has the word of each id, in order
+of id. ``<shard>.documents.parquet`` has a row for each document, or for each passage of a long one.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexscale import locations
+from lexscale.text.strings import Ids, Strings, as_arrow
+
+TOKENS = pa.schema([pa.field("id", pa.int32(), nullable=False)])
+WORDS = pa.schema([pa.field("word", pa.large_string(), nullable=False)])
+DOCUMENTS = pa.schema(
+    [
+        ("start", pa.int64()),  # its first row in the tokens
+        ("tokens", pa.int64()),
+        ("continued", pa.bool_()),  # whether this is more of the document before it
+        ("hash", pa.int64()),  # of its tokens
+        ("source", pa.string()),
+        ("member", pa.string()),
+        ("columns", pa.map_(pa.string(), pa.string())),  # a record's scalar columns, by lower-case name
+    ]
+)
+PARTS = ("tokens", "words", "documents")
+
+
+def part_of(shard: str, part: str) -> str:
+    return f"{shard}.{part}.parquet"
+
+
+def write_shard(shard: str, ids: Ids, words: Strings, documents: pa.Table) -> None:
+    # Compressing the ids would take as long as making them, to save less than half of their size.
+    plain = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
+    _write(shard, "tokens", pa.Table.from_arrays([as_arrow(ids)], schema=TOKENS), **plain)
+    _write(shard, "words", pa.Table.from_arrays([words.to_arrow()], schema=WORDS), **plain)
+    _write(shard, "documents", documents, use_dictionary=["source", "member", "columns.key_value.key"])
+
+
+def read_ids(shard: str) -> Ids:
+    ids = _read(shard, "tokens").column(0).combine_chunks()
+    return np.frombuffer(ids.buffers()[1] or b"", np.int32, len(ids), 4 * ids.offset)
+
+
+def read_words(shard: str) -> Strings:
+    return Strings.from_arrow(_read(shard, "words").column(0).cast(pa.large_string()).combine_chunks())
+
+
+def read_documents(shard: str, columns: Sequence[str]) -> pa.Table:
+    return _read(shard, "documents", columns)
+
+
+def _write(shard: str, part: str, table: pa.Table, **options: object) -> None:
+    filesystem, path = locations.resolve(part_of(shard, part))
+    pq.write_table(table, path, max(len(table), 1), filesystem=filesystem, write_statistics=False, **options)
+
+
+def _read(shard: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:
+    filesystem, path = locations.resolve(part_of(shard, part))
+    with pq.ParquetFile(path, filesystem=filesystem) as file:
+        return file.read(columns, use_threads=False)

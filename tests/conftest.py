@@ -1,0 +1,64 @@
+"""Fixtures for all tests, and the rule that CI skips nothing."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lexscale.cli import main
+from lexscale.engines.session import has_java, spark_session
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "spark" in item.fixturenames:
+            item.add_marker("spark")
+        if item.get_closest_marker("spark") and not (has_java() and find_spec("pyspark")):
+            item.add_marker(pytest.mark.skip(reason="Spark's tests need Java 17 or newer and the spark extra"))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("LEXSCALE_NO_SKIPS") and reporter.stats.get("skipped"):
+        reporter.write_line("\nLEXSCALE_NO_SKIPS is set, and tests were skipped", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real texts that docs/data.md describes."""
+    if not os.environ.get("LEXSCALE_DATA"):
+        pytest.skip("tests on real texts need LEXSCALE_DATA; see docs/data.md")
+    return Path(os.environ["LEXSCALE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def spark():
+    with spark_session(None, 2) as session:
+        yield session
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def command(capsys):
+    """Run ``lexscale ...`` and return its exit status, its output and its errors."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,25 @@
+"""Reading a warehouse as any Delta client would."""
+
+from pathlib import Path
+
+import deltalake
+import pyarrow as pa
+
+RESULTS = ("files", "texts", "word_stats", "spectra", "taylor_fits", "zipf_fits")
+
+
+def rows(warehouse, table, without=("run_id",)):
+    """A table's rows in a fixed order."""
+    found = pa.table(deltalake.DeltaTable(Path(warehouse, table).resolve().as_uri()).scan()).to_pylist()
+    return sorted(({name: value for name, value in row.items() if name not in without} for row in found), key=repr)
+
+
+def results(warehouse, tables=RESULTS):
+    """All that two runs on the same input must agree on."""
+    return {table: rows(warehouse, table) for table in tables}
+
+
+def snapshot(folder):
+    """Every file's bytes and every folder, but for the lock."""
+    paths = (path for path in Path(folder).rglob("*") if path.name != ".lock")
+    return {path: path.is_file() and path.read_bytes() for path in paths}
