@@ -12,6 +12,7 @@ from lexscale.laws.zipf.spectrum import Floats
 
 THREE_SIGMA = math.erfc(3 / math.sqrt(2)) / 2  # The chance, 0.00135, above the upper limit.
 FEWEST_FOR_LIMIT = math.ceil(1 / THREE_SIGMA) - 1
+FEWEST_BY_DEFAULT = 100
 LARGEST_SAMPLE = 2 * 10**7  # Rows. A billion types with a natural spectrum take about a million.
 
 _BATCH = 2**16  # Rows drawn at once: few enough to stay in the processor's cache.
@@ -24,21 +25,21 @@ def default_simulations(texts: int) -> int:
     A thousand resolve the 3σ limit. Larger runs share the same total work, down to a hundred for each text, which
     still settles a test at 5%.
     """
-    return max(100, min(1000, 10**6 // max(texts, 1)))
+    return max(FEWEST_BY_DEFAULT, min(1000, 10**6 // max(texts, 1)))
 
 
 def null_ratios(null: Population, simulations: int, seed: int) -> Floats:
     """The likelihood ratios of f1, f2 and f3 (the rows) on samples of the null hypothesis."""
     # Near where each model's fit to the null falls; a poor start costs only time.
     starts = {F1: 2.0, F2: 2.3, F3: 1.65} if null.xmin == 1 else {F1: 2.0, F2: 2.0, F3: 1.95}
-    batches = _batches(null, simulations, seed, _NULL_STREAM)
-    return np.hstack([refit(batch, starts, _cutoff(null), ks=False).lr for batch in batches])
+    drawn = batches(null, simulations, seed, _NULL_STREAM)
+    return np.hstack([refit(batch, starts, _cutoff(null), ks=False).lr for batch in drawn])
 
 
 def distances(fitted: Population, simulations: int, seed: int) -> Floats:
     """The KS distances of samples of a fitted model, each from the model fitted to it anew."""
-    batches = _batches(fitted, simulations, seed, fitted.model)
-    return np.hstack([refit(batch, {fitted.model: fitted.beta}, _cutoff(fitted)).ks[0] for batch in batches])
+    drawn = batches(fitted, simulations, seed, fitted.model)
+    return np.hstack([refit(batch, {fitted.model: fitted.beta}, _cutoff(fitted)).ks[0] for batch in drawn])
 
 
 def p_value(observed: float, simulated: Floats) -> float:
@@ -59,7 +60,8 @@ def _cutoff(population: Population) -> int | None:
     return None if population.body else population.xmin
 
 
-def _batches(population: Population, simulations: int, seed: int, stream: int) -> Iterator[Samples]:
+def batches(population: Population, simulations: int, seed: int, stream: int) -> Iterator[Samples]:
+    """Samples in batches whose size, like the random stream, owes nothing to the machine."""
     sampler = Sampler(population, np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[stream])))
     step = max(1, int(_BATCH / population.plan()[1]))
     for done in range(0, simulations, step):

@@ -41,9 +41,9 @@ def choose_cutoffs(samples: Samples) -> Integers:
     """The row at which each sample's cut-off, chosen by KS, lies."""
     first = samples.offsets[:-1].copy()
     at_least, scratch = np.empty((2, np.diff(samples.offsets).max() + 1))
-    for i, (start, stop) in enumerate(zip(samples.offsets, samples.offsets[1:], strict=False)):
-        accumulate(samples.types[start:stop], at_least)
-        first[i] += choose_cutoff(F1, samples.frequency[start:stop], at_least, scratch)
+    for i, (n, types) in enumerate(samples):
+        accumulate(types, at_least)
+        first[i] += choose_cutoff(F1, n, at_least, scratch)
     return first
 
 

@@ -44,3 +44,27 @@ class ZipfResult:
     fits: tuple[ZipfFit, ...]
     note: str | None
     verdict: str
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One rival's fit, and its comparison with the Zipf models.
+
+    ``vuong`` is against the best of them and is positive when the rival is better. The cut-off power law contains f1,
+    which rules that test out between the two; it has ``nested_lr`` = 2 ln(L / L1) instead.
+    """
+
+    model: str
+    parameters: dict[str, float]
+    at_edge: bool
+    log_likelihood: float
+    vuong: float | None
+    vuong_p_value: float | None
+    nested_lr: float | None
+    nested_p_value: float | None
+
+    def against(self, best: ZipfFit) -> tuple[float | None, float | None]:
+        """The statistic and the p-value of whichever test applies against the best Zipf model."""
+        if self.nested_lr is not None and best.model == "f1":
+            return self.nested_lr, self.nested_p_value
+        return self.vuong, self.vuong_p_value

@@ -5,7 +5,9 @@ upper bound: from f2 by inverting its survival function, and from f1 and f3 by r
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +28,10 @@ class Samples:
     frequency: Floats
     types: Floats
     offsets: Integers
+
+    def __iter__(self) -> Iterator[tuple[Floats, Floats]]:
+        for start, stop in pairwise(self.offsets.tolist()):
+            yield self.frequency[start:stop], self.types[start:stop]
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from lexscale.laws.zipf.results import ZipfFit
+from lexscale.laws.zipf.results import Alternative, ZipfFit
 
 LEVEL = 0.05
+RIVALS = {"lognormal": "lognormal", "exponential": "exponential", "cutoff": "cut-off power law"}
 
 
 def verdict(fits: Sequence[ZipfFit], untested: str) -> str:
@@ -13,9 +14,26 @@ def verdict(fits: Sequence[ZipfFit], untested: str) -> str:
     others = [fit for fit in fits if not fit.best]
     edge = ", at the edge of its range" if best.at_edge else ""
     ranking = f"{best.model} is the best of the three models (β = {best.beta:.3f}{edge})"
-    if close := [fit.model for fit in others if fit.vuong_p_value is None or fit.vuong_p_value > LEVEL]:
+    if close := [fit.model for fit in others if standing(fit.vuong, fit.vuong_p_value) != "worse"]:
         ranking += f", though not clearly better than {' or '.join(close)}"
     return f"{ranking}. {_adequacy(best, others, untested)}."
+
+
+def rivals_verdict(fits: Sequence[ZipfFit], alternatives: Sequence[Alternative]) -> str:
+    """Whether a distribution that is no power law does better than the best Zipf model."""
+    best = next(fit for fit in fits if fit.best)
+    ranked = sorted(alternatives, key=lambda rival: -rival.log_likelihood)
+    better = [RIVALS[rival.model] for rival in ranked if standing(*rival.against(best)) == "better"]
+    if not better:
+        return "No rival distribution is clearly better."
+    return f"The {' and the '.join(better)} {'is' if len(better) == 1 else 'are'} clearly better than {best.model}."
+
+
+def standing(statistic: float | None, p: float | None) -> str:
+    """The outcome of a comparison whose statistic is positive when the first model is the better one."""
+    if statistic is None or p is None or p > LEVEL:
+        return "undecided"
+    return "better" if statistic > 0 else "worse"
 
 
 def format_p(p: float, simulations: int) -> str:
