@@ -5,7 +5,12 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from lexscale import settings
-from lexscale.settings import Settings, StrPath, one_of, setting, whole_number
+from lexscale.settings import Settings, StrPath, one_of, setting, several, whole_number
+
+FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "wet", "mediawiki", "subtitles", "chat", "aozora", "midi")
+_TOKENIZERS = (
+    "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, regex:PATTERN or hf:MODEL"
+)
 
 
 @dataclass(frozen=True)
@@ -26,18 +31,31 @@ class SimulationSettings:
 
 @dataclass(frozen=True)
 class MeasureSettings(SimulationSettings):
-    tokenizer: str = setting("words", settings.text, "NAME", "words or lines")
+    tokenizer: str = setting("words", settings.text, "NAME", _TOKENIZERS)
     segment_length: int = setting(5620, whole_number(2, 10**7), "N", "tokens in each segment of Taylor's law")
 
 
 @dataclass(frozen=True)
 class AnalyzeSettings(WarehouseSettings, MeasureSettings):
-    paths: tuple[str, ...] = setting((), settings.paths, "PATH", "text files, folders or globs; plain or gzip")
+    paths: tuple[str, ...] = setting((), settings.paths, "PATH", "files, folders, globs, URIs or a Delta table")
+    table: str | None = setting(None, settings.name, "NAME", "a table in Spark's catalog, in place of paths")
     corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the first path's)")
     group_by: str = setting(
-        "corpus", one_of("corpus", "file", "folder"), "corpus|file|folder", "which files are joined into one text"
+        "corpus", settings.column, "corpus|file|folder|COLUMN", "which documents are joined into one text"
+    )
+    metadata: str | None = setting(
+        None, settings.path, "FILE", "a CSV that gives each path its encoding, its language or any other column"
     )
     encoding: str = setting("utf-8", settings.encoding, "NAME", "the encoding of the files")
+    format: str | None = setting(None, one_of(*FORMATS), "NAME", f"{', '.join(FORMATS)} (default: by the file's name)")
+    text_column: str = setting("text", settings.column, "NAME", "the column of a record that holds its text")
+    order_by: str | None = setting(None, settings.column, "COLUMN", "sort the documents by this; a table needs it")
+    speakers: tuple[str, ...] = setting(
+        (), several(lambda code: settings.name(code).strip(), ","), "CODES", "CHAT speakers to read, such as CHI,MOT"
+    )
+    deduplicate: bool = setting(False, settings.switch, "", "drop documents that repeat an earlier one of their text")
+    exclude: tuple[str, ...] = setting((), several(settings.text), "GLOB", "leave out such files; may be repeated")
+    skip_unreadable: bool = setting(False, settings.switch, "", "leave out files that cannot be read, and record them")
     workers: int | None = setting(None, whole_number(1, 10**5), "N", "tasks to run at once (default: every core)")
     piece_bytes: int | None = setting(
         None, whole_number(16, 2**28), "N", "input bytes for each shard; it changes no result (default: up to 32 MB)"

@@ -7,6 +7,7 @@ import codecs
 import dataclasses
 import difflib
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -95,15 +96,34 @@ def name(value: Any) -> str:
     return value
 
 
+def switch(value: Any) -> bool:
+    if (word := str(value).lower()) not in ("true", "yes", "on", "false", "no", "off"):
+        raise ValueError("true or false")
+    return word in ("true", "yes", "on")
+
+
+def column(value: Any) -> str:
+    """A column's name as it is matched: whatever its case."""
+    return unicodedata.normalize("NFC", name(value).strip().lower())
+
+
 def path(value: Any) -> str:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
         raise ValueError("a path")
     return os.path.expanduser(value)
 
 
-def paths(value: Any) -> tuple[str, ...]:
-    many = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-    return tuple(map(path, value if many else [value]))
+def several(parse: Parser, separator: str | None = None) -> Parser:
+    """A parser of one value or a list of them, each of which ``separator`` may split."""
+
+    def parse_all(value: Any) -> tuple[Any, ...]:
+        values = value if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [value]
+        return tuple(parse(part) for one in values for part in (str(one).split(separator) if separator else [one]))
+
+    return parse_all
+
+
+paths = several(path)
 
 
 def encoding(value: Any) -> str:

@@ -11,11 +11,16 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Any]) -> None:
     """Add a flag for each field of ``kind``, then ``--config`` and ``--json``."""
     for field in dataclasses.fields(kind):
         metavar, description = field.metadata["metavar"], field.metadata["help"]
+        flag = f"--{field.name.replace('_', '-')}"
         if field.name == POSITIONAL:
             parser.add_argument(field.name, nargs="*", metavar=metavar, help=description)
+        elif field.default is False:
+            parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=description)
+        elif field.default == ():
+            parser.add_argument(flag, action="append", metavar=metavar, help=description)
         else:
             default = "" if field.default is None else f" (default: {field.default})"
-            parser.add_argument(f"--{field.name.replace('_', '-')}", metavar=metavar, help=description + default)
+            parser.add_argument(flag, metavar=metavar, help=description + default)
     parser.add_argument("--config", metavar="FILE", help="a YAML file of these settings; flags win")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 

@@ -26,7 +26,7 @@ from lexscale.pipeline.stretches import plan_stretches
 from lexscale.pipeline.survey import survey
 from lexscale.settings import StrPath, load
 from lexscale.text.documents import Reading, Source
-from lexscale.text.sources import find_files, split_glob
+from lexscale.text.sources import find_inputs, split_glob
 from lexscale.text.tokenizers import get_tokenizer
 from lexscale.warehouse.folder import FORMAT_VERSION, Warehouse
 from lexscale.warehouse.schemas import FileRow, RunRow, Span
@@ -55,8 +55,8 @@ def analyze(
     warehouse, named = Warehouse.at(options.warehouse), options.corpus is not None
     options = replace(options, paths=tuple(map(locations.absolute, options.paths)), warehouse=warehouse.root)
     corpus = options.corpus or _default_name(options.paths[0])
-    listing = find_files(options.paths, warehouse.root)
-    sources = [Source(file.location, file.size, file.modified_ns, options.encoding) for file in listing.files]
+    listing = find_inputs(options.paths, warehouse.root)
+    sources = [Source(file.location, file.size, file.modified_ns, options.encoding) for file in listing.entries]
     run_id = f"{started:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:8]}"
 
     with open_engine(options.engine, options.workers, spark) as engine, warehouse.locked():
