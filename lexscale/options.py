@@ -8,9 +8,7 @@ from lexscale import settings
 from lexscale.settings import Settings, StrPath, one_of, setting, several, whole_number
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "wet", "mediawiki", "subtitles", "chat", "aozora", "midi")
-_TOKENIZERS = (
-    "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, regex:PATTERN or hf:MODEL"
-)
+_TOKENIZERS = "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, regex:PATTERN or hf:MODEL"
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,8 @@ class SimulationSettings:
 class MeasureSettings(SimulationSettings):
     tokenizer: str = setting("words", settings.text, "NAME", _TOKENIZERS)
     segment_length: int = setting(5620, whole_number(2, 10**7), "N", "tokens in each segment of Taylor's law")
+    max_tokens: int | None = setting(None, whole_number(1, 10**15), "N", "cut every text to this length")
+    sweep: bool = setting(False, settings.switch, "", "also fit α at other segment lengths, and on starts of the text")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class AnalyzeSettings(WarehouseSettings, MeasureSettings):
     speakers: tuple[str, ...] = setting(
         (), several(lambda code: settings.name(code).strip(), ","), "CODES", "CHAT speakers to read, such as CHI,MOT"
     )
+    within_documents: bool = setting(False, settings.switch, "", "let no segment span two documents")
     deduplicate: bool = setting(False, settings.switch, "", "drop documents that repeat an earlier one of their text")
     exclude: tuple[str, ...] = setting((), several(settings.text), "GLOB", "leave out such files; may be repeated")
     skip_unreadable: bool = setting(False, settings.switch, "", "leave out files that cannot be read, and record them")

@@ -15,12 +15,12 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
-def stage(description: str, steps: int) -> Iterator[Advance]:
+def stage(description: str, steps: int | None) -> Iterator[Advance]:
     """Show one stage of a run; call what this yields after each of its steps."""
     if sys.stderr.isatty():
         from rich import console, progress
 
-        columns = [progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TimeElapsedColumn()]
+        columns = (progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TimeElapsedColumn())
         with progress.Progress(
             *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
         ) as bar:
@@ -36,7 +36,7 @@ def stage(description: str, steps: int) -> Iterator[Advance]:
 
     def keep_company() -> None:
         while not over.wait(_SECONDS_BETWEEN_LINES):
-            share = f", {100 * done // steps}% done" if done else ""
+            share = f", {100 * done // steps}% done" if done and steps else ""
             log.info("%s: %.0f s so far%s", description, time.monotonic() - start, share)
 
     threading.Thread(target=keep_company, daemon=True).start()

@@ -31,8 +31,7 @@ def print_report(report: ZipfReport) -> None:
         print_text(f"Fitted to the {counted(best.fitted_types, 'type')} with a count of {best.xmin:,} or more.")
     print_text()
     against = f"against {best.model}"
-    header = ("model", "β", "KS", "p of fit", against, "LR", "3σ limit", "p of LR")
-    print_table(header, map(_fit_row, report.zipf), right=(2, 3, 5, 6, 7))
+    print_fits(report.zipf)
     print_text()
     print_table(("rival", "parameters", against), (_rival_row(rival, best) for rival in report.alternatives))
     print_text()
@@ -40,6 +39,12 @@ def print_report(report: ZipfReport) -> None:
     if best.simulations:
         short = "" if best.lr_limit is not None else f" A 3σ limit takes at least {FEWEST_FOR_LIMIT}."
         print_text(f"Both come from {counted(best.simulations, 'simulation')}.{short}")
+
+
+def print_fits(fits: tuple[ZipfFit, ...]) -> None:
+    best = next(fit.model for fit in fits if fit.best)
+    header = ("model", "β", "KS", "p of fit", f"against {best}", "LR", "3σ limit", "p of LR")
+    print_table(header, map(_fit_row, fits), right=(2, 3, 5, 6, 7))
 
 
 def print_paper(report: PaperReport) -> None:

@@ -12,25 +12,27 @@ from typing import Any
 
 import pyarrow as pa
 
+from lexscale.engines.protocol import bundled
 from lexscale.errors import LexscaleError
 
 ENVELOPE = "key long, value binary"
 _SCHEMA = pa.schema([("key", pa.int64()), ("value", pa.binary())])
 
-Batches = Iterable[pa.RecordBatch]
+Batches = Iterator[pa.RecordBatch]
+Opener = Callable[[Batches], Iterator[tuple[int, Any]]]
 
 
-def map_each(function: Callable[[Any], Any], batches: Batches) -> Batches:
-    return _sealed((key, function(task)) for key, task in _opened(batches))
+def map_each(function: Callable[[Any], Any], tasks: Opener, batches: Batches) -> Batches:
+    return _sealed((key, function(task)) for key, task in tasks(batches))
 
 
-def scatter_each(scatter: Callable[[Any], Iterable[tuple[int, Any]]], batches: Batches) -> Batches:
-    return _sealed(pair for _, task in _opened(batches) for pair in scatter(task))
+def scatter_each(scatter: Callable[[Any], Iterable[tuple[int, Any]]], tasks: Opener, batches: Batches) -> Batches:
+    return _sealed(pair for _, task in tasks(batches) for pair in scatter(task))
 
 
 def gather_each(gather: Callable[[Iterator[Any]], Any], batches: Batches) -> Batches:
     """The rows must be sorted by key."""
-    return _sealed((key, gather(map(itemgetter(1), pairs))) for key, pairs in groupby(_opened(batches), itemgetter(0)))
+    return _sealed((key, gather(map(itemgetter(1), pairs))) for key, pairs in groupby(opened(batches), itemgetter(0)))
 
 
 def results(rows: Iterable[Any]) -> list[Any]:
@@ -38,10 +40,15 @@ def results(rows: Iterable[Any]) -> list[Any]:
     return [_value(value) for _, value in sorted(rows, key=itemgetter(0))]
 
 
-def _opened(batches: Batches) -> Iterator[tuple[int, Any]]:
+def opened(batches: Batches) -> Iterator[tuple[int, Any]]:
     for batch in batches:
         for key, value in zip(batch.column(0), batch.column(1), strict=True):
             yield key.as_py(), _value(value.as_buffer())
+
+
+def as_tables(batches: Batches) -> Iterator[tuple[int, Any]]:
+    """A table's own rows as tasks."""
+    return enumerate(bundled(batches))
 
 
 def _value(pickled: bytes) -> Any:

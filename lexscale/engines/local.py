@@ -7,9 +7,12 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import deltalake
 import pyarrow as pa
@@ -17,10 +20,23 @@ import pyarrow.parquet as pq
 from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, create_table_with_add_actions
 
-from lexscale.engines.protocol import Item, Result, Task
+from lexscale import locations
+from lexscale.engines.protocol import Item, Result, Task, Tasks, bundled
 from lexscale.errors import LexscaleError
 from lexscale.progress import Advance
 from lexscale.warehouse.tables import PARTITION, Table
+
+_END: Any = object()
+
+
+@dataclass(frozen=True)
+class _Scan:
+    path: str
+    table: deltalake.DeltaTable  # at one version, however often it is read
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        with _table_errors(self.path):
+            yield from bundled(pa.RecordBatchReader.from_stream(self.table.scan()))
 
 
 class LocalEngine:
@@ -30,18 +46,36 @@ class LocalEngine:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self.workers = workers or cores or 1
 
-    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], advance: Advance) -> list[Result]:
+    @property
+    def driver(self) -> "LocalEngine":
+        return self
+
+    def scan(self, table: Any) -> Tasks[pa.Table]:
+        if type(table) is not str:
+            raise LexscaleError(f"{table}: a catalog table needs the Spark engine; pass --engine spark")
+        with _table_errors(table):
+            return _Scan(table, open_table(table))
+
+    def map(self, function: Callable[[Task], Result], tasks: Tasks[Task], advance: Advance) -> list[Result]:
         with ThreadPoolExecutor(self.workers) as pool:
-            results = []
-            for result in pool.map(function, tasks):  # An error or Ctrl-C cancels the tasks that have not begun.
-                results.append(result)
-                advance()
-            return results
+            futures: list[Future[Result]] = []
+            running: set[Future[Result]] = set()
+            # A task is taken only when a thread is free: a table's rows then stream, and an error stops the rest.
+            for task in chain(tasks, [_END]):
+                while len(running) > (0 if task is _END else self.workers - 1):
+                    done, running = wait(running, return_when=FIRST_COMPLETED)
+                    for future in done:
+                        future.result()
+                        advance()
+                if task is not _END:
+                    futures.append(pool.submit(function, task))
+                    running.add(futures[-1])
+            return [future.result() for future in futures]
 
     def shuffle(
         self,
         scatter: Callable[[Task], Iterable[tuple[int, Item]]],
-        tasks: Sequence[Task],
+        tasks: Tasks[Task],
         gather: Callable[[Iterator[Item]], Result],
         buckets: int,
         advance: Advance,
@@ -63,7 +97,9 @@ class LocalEngine:
                     return pickle.load(spill)
 
             self.map(send, tasks, advance)
-            return self.map(lambda bucket: gather(map(receive, bucket)), list(places.values()), lambda: None)
+            return self.map(
+                lambda bucket: gather(map(receive, bucket)), [places[bucket] for bucket in sorted(places)], lambda: None
+            )
 
     def read(self, path: str, column: str, value: str) -> pa.Table:
         with _table_errors(path):
@@ -71,7 +107,7 @@ class LocalEngine:
 
     def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
         # The workers have written the Parquet already, so it is moved and committed, not written again.
-        actions = [_move_in(Path(file), Path(path), corpus_key) for file in files]
+        actions: list[Any] = [_move_in(Path(file), Path(path), corpus_key) for file in files]
         schema = deltalake.Schema.from_arrow(table.full_schema)
         with _table_errors(path):
             if not deltalake.DeltaTable.is_deltatable(Path(path).as_uri()):
@@ -93,7 +129,7 @@ class LocalEngine:
 
 
 def open_table(path: str) -> deltalake.DeltaTable:
-    return deltalake.DeltaTable(Path(path).as_uri())
+    return deltalake.DeltaTable(path if locations.is_uri(path) else Path(path).as_uri())
 
 
 def _move_in(file: Path, table: Path, corpus_key: str) -> AddAction:
@@ -108,6 +144,6 @@ def _move_in(file: Path, table: Path, corpus_key: str) -> AddAction:
 def _table_errors(path: str) -> Iterator[None]:
     try:
         yield
-    except DeltaError as error:
+    except (DeltaError, pa.ArrowException) as error:
         cause = " ".join(str(error).split())
         raise LexscaleError(f"{path}: the Delta table cannot be used ({cause}); restore it or remove it") from None

@@ -1,7 +1,7 @@
 """All that the pipeline asks of an engine. Functions, tasks and results must be picklable."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pyarrow as pa
 
@@ -11,6 +11,25 @@ from lexscale.warehouse.tables import Table
 Task = TypeVar("Task")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Tasks = Iterable[Task]  # a list, or what ``scan`` gives
+
+_SCAN_BYTES = 16 << 20
+
+
+class TableName(str):
+    """A table in Spark's catalog, as against the path of a Delta table."""
+
+
+def bundled(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """The batches of a table, as tasks of a useful size."""
+    waiting, size = [], 0
+    for batch in batches:
+        waiting.append(batch)
+        if (size := size + batch.nbytes) >= _SCAN_BYTES:
+            yield pa.Table.from_batches(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield pa.Table.from_batches(waiting)
 
 
 class Engine(Protocol):
@@ -20,18 +39,25 @@ class Engine(Protocol):
     def workers(self) -> int:
         """About how many tasks run at once."""
 
-    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], advance: Advance) -> list[Result]:
+    @property
+    def driver(self) -> "Engine":
+        """An engine in this process, for work too small to send anywhere."""
+
+    def scan(self, table: Any) -> Tasks[pa.Table]:
+        """The rows of a Delta table's path, a TableName or a DataFrame, as tasks that can be run more than once."""
+
+    def map(self, function: Callable[[Task], Result], tasks: Tasks[Task], advance: Advance) -> list[Result]:
         """The result of each task, in order."""
 
     def shuffle(
         self,
         scatter: Callable[[Task], Iterable[tuple[int, Item]]],
-        tasks: Sequence[Task],
+        tasks: Tasks[Task],
         gather: Callable[[Iterator[Item]], Result],
         buckets: int,
         advance: Advance,
     ) -> list[Result]:
-        """Each task sends items to numbered buckets; then each bucket that got any is gathered. Both in any order."""
+        """Each task sends items to numbered buckets. The result of gathering each bucket that got any, in order."""
 
     def read(self, path: str, column: str, value: str) -> pa.Table:
         """The few rows of a table that have this value, which is lexscale's own and needs no quoting."""

@@ -89,7 +89,7 @@ def _start(workers: int | None) -> Any:
     if not has_java():
         raise LexscaleError(f"the Spark engine needs Java, and none was found; {remedy}")
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    settings = {"spark.master": f"local[{workers or '*'}]", "spark.jars.packages": delta_package()}
+    settings: dict[str, Any] = {"spark.master": f"local[{workers or '*'}]", "spark.jars.packages": delta_package()}
     builder = SparkSession.builder.appName("lexscale").config(map=settings | _ONE_MACHINE | _DELTA)
     with tempfile.NamedTemporaryFile(prefix="lexscale-spark-", suffix=".log", delete=False) as log:
         try:

@@ -3,10 +3,10 @@
 Tasks and results cross the JVM as a few pickles, and tokens never do.
 """
 
-import functools
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -15,11 +15,13 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema
-from pyspark.sql.types import StructField, StructType
+from pyspark.sql.types import ArrayType, MapType, StructField, StructType
 
+from lexscale import locations
 from lexscale.engines import envelopes
 from lexscale.engines.envelopes import ENVELOPE
-from lexscale.engines.protocol import Item, Result, Task
+from lexscale.engines.local import LocalEngine
+from lexscale.engines.protocol import Item, Result, TableName, Task, Tasks
 from lexscale.engines.session import delta_package
 from lexscale.errors import LexscaleError
 from lexscale.progress import Advance
@@ -41,36 +43,50 @@ class SparkEngine:
                     f"this Spark has no Delta Lake; start it with --packages {delta_package()}"
                 ) from None
 
-    @functools.cached_property
+    @cached_property
     def workers(self) -> int:
         # A range has one partition for each core. There is no sparkContext to ask under Spark Connect.
         rows = 1 << 16
         last = self._session.range(rows).select("id", F.spark_partition_id()).where(F.col("id") == rows - 1)
         return self._workers or last.collect()[0][1] + 1
 
-    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], advance: Advance) -> list[Result]:
-        done = self._distribute(tasks).mapInArrow(functools.partial(envelopes.map_each, function), ENVELOPE)
-        return envelopes.results(done.collect())
+    @property
+    def driver(self) -> LocalEngine:
+        return LocalEngine()
+
+    def scan(self, table: Any) -> Tasks[pa.Table]:
+        try:
+            if isinstance(table, str):
+                table = self._session.table(table) if isinstance(table, TableName) else self._load(table)
+            scalar = [field.name for field in table.schema if not isinstance(field.dataType, ArrayType | MapType)]
+        except PySparkException as error:
+            raise LexscaleError(f"{table}: the table cannot be read; check it: {_first_line(error)}") from None
+        return table.select([F.col("`" + name.replace("`", "``") + "`") for name in scalar])
+
+    def map(self, function: Callable[[Task], Result], tasks: Tasks[Task], advance: Advance) -> list[Result]:
+        rows, opener = self._distribute(tasks, _TASKS_IN_A_PARTITION)
+        return envelopes.results(rows.mapInArrow(partial(envelopes.map_each, function, opener), ENVELOPE).collect())
 
     def shuffle(
         self,
         scatter: Callable[[Task], Iterable[tuple[int, Item]]],
-        tasks: Sequence[Task],
+        tasks: Tasks[Task],
         gather: Callable[[Iterator[Item]], Result],
         buckets: int,
         advance: Advance,
     ) -> list[Result]:
-        sent = self._distribute(tasks, 1).mapInArrow(functools.partial(envelopes.scatter_each, scatter), ENVELOPE)
+        rows, opener = self._distribute(tasks, 1)
+        sent = rows.mapInArrow(partial(envelopes.scatter_each, scatter, opener), ENVELOPE)
         received = sent.repartition(buckets, "key").sortWithinPartitions("key")
-        return envelopes.results(
-            received.mapInArrow(functools.partial(envelopes.gather_each, gather), ENVELOPE).collect()
-        )
+        return envelopes.results(received.mapInArrow(partial(envelopes.gather_each, gather), ENVELOPE).collect())
 
-    def _distribute(self, tasks: Sequence[Task], most_in_a_partition: int = _TASKS_IN_A_PARTITION) -> DataFrame:
+    def _distribute(self, tasks: Any, most_in_a_partition: int) -> tuple[DataFrame, envelopes.Opener]:
+        if not isinstance(tasks, Sequence):
+            return tasks, envelopes.as_tables
         rows = pd.DataFrame({"key": range(len(tasks)), "value": [pickle.dumps(task) for task in tasks]})
         rounds = -(-len(tasks) // (self.workers * most_in_a_partition))
         partitions = max(min(rounds * self.workers, len(tasks)), 1)
-        return self._session.createDataFrame(rows, ENVELOPE).repartitionByRange(partitions, "key")
+        return self._session.createDataFrame(rows, ENVELOPE).repartitionByRange(partitions, "key"), envelopes.opened
 
     def read(self, path: str, column: str, value: str) -> pa.Table:
         return _to_arrow(self._load(path).where(F.col(column) == value))
@@ -93,8 +109,7 @@ class SparkEngine:
         try:
             return _to_arrow(self._session.sql(query))
         except PySparkException as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise LexscaleError(f"the query failed: {cause} (the tables are {', '.join(paths)})") from None
+            raise LexscaleError(f"the query failed: {_first_line(error)} (the tables are {', '.join(paths)})") from None
         finally:
             for name in paths:
                 self._session.catalog.dropTempView(name)
@@ -103,9 +118,13 @@ class SparkEngine:
         return self._session.read.format("delta").load(_uri(path))
 
 
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 def _uri(path: str) -> str:
     """Without a scheme, Spark would look in the cluster's default file system."""
-    return f"file:{path}"
+    return path if locations.is_uri(path) else f"file:{path}"
 
 
 def _schema(schema: pa.Schema) -> StructType:

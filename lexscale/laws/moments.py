@@ -6,86 +6,102 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexscale.laws.segments import Ids, Integers, segment_sums, sum_by_word
+from lexscale.laws.segments import Ids, Integers, add_rows, densify, sum_segments
 
 Floats = NDArray[np.float64]
+
+_LENGTH, _START, _WORD, _COUNT = range(4)
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The counts in a stretch of a text."""
+    """The counts in a stretch of a text, for one or more segment lengths."""
 
+    lengths: tuple[int, ...]
     words: Ids  # every word of the stretch, once
-    sums: Integers  # (words, 3): its count; the sum, and the sum of squares, of its counts in whole segments
-    fragments: Integers  # (any, 3): segment, word and count, for the segments that the stretch holds only a part of
+    sums: Integers  # for each word its count, then for each length its count and squared count summed over segments
+    # The segments that the stretch holds only a part of, in rows of: which length, the segment's start, word, count.
+    fragments: Integers
 
     @property
     def nbytes(self) -> int:
         return self.words.nbytes + self.sums.nbytes + self.fragments.nbytes
 
-    def split(self, group_of_word: Integers) -> Iterator[tuple[int, "Tally"]]:
-        """A tally for each group of words that occurs."""
-        fragments = dict(_grouped(group_of_word[self.fragments[:, 1]]))
-        for group, rows in _grouped(group_of_word[self.words]):
-            yield group, Tally(self.words[rows], self.sums[rows], self.fragments[fragments.get(group, slice(0))])
+    def moments(self, which: int, segments: int) -> tuple[Floats, Floats]:
+        """Each word's mean and deviation at ``lengths[which]``. The tally must be of a whole text."""
+        return mean_and_std(self.sums[:, 1 + 2 * which], self.sums[:, 2 + 2 * which], segments)
 
     def renumbered(self, new_ids: Ids) -> "Tally":
         fragments = self.fragments.copy()
-        fragments[:, 1] = new_ids[fragments[:, 1]]
-        return Tally(new_ids[self.words], self.sums, fragments)
+        fragments[:, _WORD] = new_ids[fragments[:, _WORD]]
+        return Tally(self.lengths, new_ids[self.words], self.sums, fragments)
+
+    def split(self, group_of_word: Integers) -> Iterator[tuple[int, "Tally"]]:
+        """A tally for each group of words that occurs."""
+        fragments = dict(grouped(group_of_word[self.fragments[:, _WORD]]))
+        for group, rows in grouped(group_of_word[self.words]):
+            sums = self.sums.take(rows, axis=0)
+            yield group, Tally(self.lengths, self.words[rows], sums, self.fragments[fragments.get(group, slice(0))])
 
 
-def _grouped(groups: Integers) -> Iterator[tuple[int, Integers]]:
+def grouped(groups: Integers) -> Iterator[tuple[int, Integers]]:
+    """Each group that occurs, with its ascending positions."""
     order = np.argsort(groups.astype(np.min_scalar_type(groups.max(initial=0))), kind="stable")
     firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
     return zip(groups[order[firsts]].tolist(), np.split(order, firsts[1:]), strict=False)
 
 
 class Tallier:
-    """Makes and merges tallies for one segment length."""
+    """Makes and merges tallies. It keeps working space, so each thread needs its own."""
 
-    def __init__(self, length: int) -> None:
-        self.length = length
-        self._rows = np.zeros((0, 3), np.int64)
+    def __init__(self) -> None:
+        self._scratch = np.zeros(0, np.int32)
 
-    def tally(self, ids: Ids, vocabulary: int, position: int, text_tokens: int) -> Tally:
-        """Count ``ids``, which are below ``vocabulary`` and start at ``position`` in a text of ``text_tokens``."""
-        length, scratch = self.length, self._scratch(vocabulary)
-        head = min(-position % length, len(ids))
-        tail = len(ids) - (len(ids) - head) % length
-        words, sums = segment_sums(ids[head:tail], length, scratch)
-        parts = [Tally(words, sums[:, [0, 0, 1]], _NO_FRAGMENTS)]
-        for start, stop in ((0, head), (tail, len(ids))):
-            words, sums = segment_sums(ids[start:stop], length, scratch)
-            segment = (position + start) // length
-            fragments = np.column_stack([np.full(len(words), segment), words, sums[:, 0]])
-            # The text's last, partial segment adds to the counts alone.
-            whole = segment < text_tokens // length
-            parts.append(Tally(words, sums[:, [0, 0, 0]] * [1, 0, 0], fragments if whole else _NO_FRAGMENTS))
-        return self.merge(parts, vocabulary, 0, 0)
+    def tally(self, ids: Ids, vocabulary: int, lengths: tuple[int, ...], position: int, bounds: Integers) -> Tally:
+        """Count ``ids``, which are below ``vocabulary`` and start at ``position`` in their text.
+
+        No segment crosses one of the ascending ``bounds``: the text's two ends, or those of the documents that the
+        ids lie in. Segments are laid from each bound on, and what is left before the next adds to the counts alone.
+        """
+        dense, words, counts = self._densify(ids, vocabulary)
+        sums = np.empty((len(words), 1 + 2 * len(lengths)), np.int64)
+        sums[:, 0] = counts
+        starts, stops, fragments = bounds[:-1] - position, bounds[1:] - position, [np.zeros((0, 4), np.int64)]
+        for which, length in enumerate(lengths):
+            ends = stops - (stops - starts) % length  # of the last whole segment
+            firsts = np.where(starts < 0, starts % length, starts)
+            lasts = np.maximum(np.minimum(ends, len(ids) - (len(ids) - starts) % length), firsts)
+            sum_segments(dense, np.column_stack([firsts, lasts])[firsts < lasts], length, sums, 1 + 2 * which)
+            head, tail = firsts[0] - length, lasts[-1]
+            for start in [head] * int(head > -length and firsts[0] <= ends[0]) + [tail] * int(tail < ends[-1]):
+                found, times = np.unique(ids[max(start, 0) : start + length], return_counts=True)
+                fragments.append(np.column_stack(np.broadcast_arrays(which, position + start, found, times)))
+        return Tally(lengths, words, sums, np.concatenate(fragments))
 
     def merge(self, tallies: Sequence[Tally], vocabulary: int, start: int, stop: int) -> Tally:
         """Add up tallies that between them hold the tokens from ``start`` to ``stop``, and complete those segments."""
-        words, sums = [tally.words for tally in tallies], [tally.sums for tally in tallies]
-        fragments = np.concatenate([tally.fragments for tally in tallies])
-        complete = (fragments[:, 0] * self.length >= start) & ((fragments[:, 0] + 1) * self.length <= stop)
-        if complete.any():
-            segment, word, count = fragments[complete].T
-            _, segment = np.unique(segment, return_inverse=True)
-            keys, row = np.unique(segment * vocabulary + word, return_inverse=True)
-            counts = np.bincount(row, count).astype(np.int64)
-            words.append((keys % vocabulary).astype(np.int32))
-            sums.append(np.column_stack([np.zeros_like(counts), counts, counts * counts]))
-        values = np.ascontiguousarray(np.concatenate(sums))
-        return Tally(*sum_by_word(np.concatenate(words), values, self._scratch(vocabulary)), fragments[~complete])
+        lengths, fragments = tallies[0].lengths, np.concatenate([tally.fragments for tally in tallies])
+        if len(tallies) == 1 and not len(fragments):
+            return tallies[0]
+        ends = fragments[:, _START] + np.array(lengths, np.int64)[fragments[:, _LENGTH]]
+        complete = (fragments[:, _START] >= start) & (ends <= stop)
+        which, segment, word, count = fragments[complete].T
+        rows, words, _ = self._densify(np.concatenate([*(t.words for t in tallies), word], dtype=np.int32), vocabulary)
+        sums = np.zeros((len(words), 1 + 2 * len(lengths)), np.int64)
+        for tally in tallies:
+            add_rows(sums, rows[: len(tally.words)], tally.sums)
+            rows = rows[len(tally.words) :]
+        cells = rows.astype(np.int64) * sums.shape[1] + 1 + 2 * which  # places in the flattened sums
+        keys, inverse = np.unique(np.unique(segment, return_inverse=True)[1] * sums.size + cells, return_inverse=True)
+        counts = np.bincount(inverse, count).astype(np.int64)
+        for power in (1, 2):
+            np.add.at(sums.reshape(-1), keys % sums.size + power - 1, counts**power)
+        return Tally(lengths, words, sums, fragments[~complete])
 
-    def _scratch(self, vocabulary: int) -> Integers:
-        if vocabulary > len(self._rows):
-            self._rows = np.zeros((2 * vocabulary, 3), np.int64)
-        return self._rows
-
-
-_NO_FRAGMENTS = np.zeros((0, 3), np.int64)
+    def _densify(self, ids: Ids, vocabulary: int) -> tuple[Ids, Ids, Integers]:
+        if vocabulary > len(self._scratch):
+            self._scratch = np.full(2 * vocabulary, -1, np.int32)
+        return densify(ids, self._scratch)
 
 
 def mean_and_std(total: Integers, squares: Integers, segments: int) -> tuple[Floats, Floats]:

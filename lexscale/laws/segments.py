@@ -11,47 +11,58 @@ Integers = NDArray[np.int64]
 
 
 @kernel
-def segment_sums(ids: Ids, length: int, scratch: Integers) -> tuple[Ids, Integers]:
-    """The distinct ids, and for each the sum and the sum of squares of its counts in segments of ``length``.
+def densify(ids: Ids, scratch: Ids) -> tuple[Ids, Ids, Integers]:
+    """The ids renumbered from 0 in order of first appearance; then the old id, and the count, of each new one.
 
-    ``scratch`` has shape (vocabulary, 3); it holds zeros before and after. The cost follows ``len(ids)`` alone.
+    ``scratch`` has a place for every id, and holds -1 before and after, so the cost follows ``len(ids)`` alone.
     """
-    flat = scratch.reshape(-1)
-    words = np.empty(min(len(ids), len(scratch)) + 1, np.int32)
-    distinct = uint64(0)
-    for start in range(0, len(ids), length):
-        for at in range(uint64(start), uint64(min(start + length, len(ids)))):
-            row = uint64(3) * uint64(ids[at])
-            # The third column is a segment's start plus the count in it, so an older segment's reads as zero.
-            count = max(flat[row + uint64(2)] - start, 0)
-            words[distinct] = ids[at]
-            distinct += uint64(flat[row] == 0)
-            flat[row] += 1
-            flat[row + uint64(1)] += 2 * count + 1  # (c + 1)² - c²
-            flat[row + uint64(2)] = start + count + 1
-    return words[:distinct], _drain(scratch, words[:distinct], 2)
-
-
-@kernel
-def sum_by_word(ids: Ids, values: Integers, scratch: Integers) -> tuple[Ids, Integers]:
-    """The distinct ids, and the sum of the rows of ``values`` for each. No row is all zeros or has a negative."""
-    words = np.empty(min(len(ids), len(scratch)) + 1, np.int32)
+    dense = np.empty(len(ids), np.int32)
+    words = np.empty(min(len(ids), len(scratch)), np.int32)
+    counts = np.zeros(len(words), np.int64)
     distinct = 0
     for at in range(len(ids)):
-        word = ids[at]
-        words[distinct] = word
-        distinct += (scratch[word, 0] | scratch[word, 1] | scratch[word, 2]) == 0
-        for column in range(3):
-            scratch[word, column] += values[at, column]
-    return words[:distinct], _drain(scratch, words[:distinct], 3)
+        word = scratch[uint64(ids[at])]
+        if word < 0:
+            word = scratch[ids[at]] = distinct
+            words[distinct] = ids[at]
+            distinct += 1
+        dense[at] = word
+        counts[uint64(word)] += 1
+    for at in range(distinct):
+        scratch[words[at]] = -1
+    return dense, words[:distinct], counts[:distinct]
 
 
 @kernel
-def _drain(scratch: Integers, words: Ids, columns: int) -> Integers:
-    sums = np.empty((len(words), columns), np.int64)
-    for at in range(len(words)):
-        for column in range(3):
-            if column < columns:
-                sums[at, column] = scratch[words[at], column]
-            scratch[words[at], column] = 0
-    return sums
+def sum_segments(ids: Ids, ranges: Integers, length: int, sums: Integers, column: int) -> None:
+    """Sum each word's count, and its squared count, over segments of ``length``.
+
+    The segments fill the ``ranges``, which are ascending rows of start and stop. ``sums[:, 0]`` holds each word's
+    count in all of ``ids``; the two results go to ``sums[:, column]`` and ``sums[:, column + 1]``.
+    """
+    state = np.zeros(2 * len(sums), np.int64)
+    for word in range(len(sums)):
+        sums[word, column] = sums[word, 0]
+    reached = 0
+    for index in range(len(ranges) + 1):
+        first, last = (ranges[index, 0], ranges[index, 1]) if index < len(ranges) else (len(ids), len(ids))
+        for at in range(reached, first):
+            sums[ids[at], column] -= 1
+        for start in range(first, last, length):
+            for place in range(uint64(start), uint64(start + length)):
+                # A word's mark is the segment's start plus its count there, so an older segment's reads as zero.
+                slot = uint64(2) * uint64(ids[place])
+                mark = max(state[slot], start)
+                state[slot] = mark + 1
+                state[slot + uint64(1)] += mark - start
+        reached = last
+    for word in range(len(sums)):  # c² = 2(0 + 1 + ... + (c - 1)) + c
+        sums[word, column + 1] = 2 * state[2 * word + 1] + sums[word, column]
+
+
+@kernel
+def add_rows(total: Integers, rows: Ids, values: Integers) -> None:
+    """``total[rows] += values``, without numpy's two copies."""
+    for at in range(len(rows)):
+        for column in range(values.shape[1]):
+            total[rows[at], column] += values[at, column]

@@ -60,23 +60,25 @@ def _exact_sum(values: Floats) -> Fraction:
     return Fraction(int(high.astype(np.int64).sum()) * _LIMB + int(low.astype(np.int64).sum()), _LIMB**2)
 
 
-def fit_taylor(sums: TaylorSums, tokens: int, length: int, shorter: int | None) -> TaylorFit | str:
-    """The fit, or a note that says why there is none. ``shorter`` is the length to suggest for a short text."""
-    if tokens < MIN_SEGMENTS * length:
-        remedy = f"; try --segment-length {shorter}" if shorter and tokens >= MIN_SEGMENTS * shorter else ""
-        return (
-            f"no Taylor fit: the text is too short, since {MIN_SEGMENTS} segments of {length:,} "
-            f"need {MIN_SEGMENTS * length:,} tokens{remedy}"
-        )
+def fit_taylor(sums: TaylorSums, length: int, segments: int) -> TaylorFit | str:
+    """The fit of equation 1, or the reason why there is none."""
+    if segments < MIN_SEGMENTS:
+        return f"the text is too short to give {MIN_SEGMENTS} whole segments of {length:,} tokens"
     if sums.points < MIN_POINTS:
-        return f"no Taylor fit: fewer than {MIN_POINTS} words vary in count from one segment to the next"
+        return f"fewer than {MIN_POINTS} words vary in count from one segment to the next"
     if sums.greatest_mean < MIN_SPREAD * sums.least_mean:
-        return f"no Taylor fit: no word is {MIN_SPREAD} times as frequent as another, as in text that loops"
+        return f"no word is {MIN_SPREAD} times as frequent as another, as in text that loops"
     x, y, xx, xy, yy = (total / sums.points for total in sums.sums)
     alpha = (xy - x * y) / (xx - x * x)
     residual = (yy - y * y) - alpha * (xy - x * y)
-    c, epsilon = 10 ** float(y - alpha * x), math.sqrt(max(residual, 0))
-    return TaylorFit(length, tokens // length, sums.points, float(alpha), c, epsilon)
+    c, epsilon = 10 ** float(y - alpha * x), math.sqrt(max(float(residual), 0))
+    return TaylorFit(length, segments, sums.points, float(alpha), c, epsilon)
+
+
+def residuals(mean: Floats, std: Floats, alpha: Floats | float, c: Floats | float) -> Floats:
+    """log10 σ less the line's value: high for a word that comes in bursts. NaN for a word that is not a point."""
+    mean, std = (np.where(std > 0, values, np.nan) for values in (mean, std))
+    return np.log10(std) - np.log10(c) - alpha * np.log10(mean)
 
 
 def shorter_length(text_tokens: list[int], length: int) -> int | None:

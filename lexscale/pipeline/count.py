@@ -1,6 +1,6 @@
-"""Count: shards to ``word_stats``, and to the few sums that the fits need.
+"""Count: shards to each word's statistics, and to the few sums that the fits need.
 
-A text that lies inside one stretch is finished there. The others go through one shuffle by word.
+A view that lies inside one stretch is finished there. The others go through one shuffle by word.
 """
 
 from collections import defaultdict
@@ -13,129 +13,112 @@ import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
 from lexscale.laws.moments import Tallier, Tally
-from lexscale.pipeline.stretches import Rows, Stretch
-from lexscale.pipeline.survey import Survey
-from lexscale.pipeline.word_stats import Counted, WordStatsWriter
+from lexscale.pipeline.runs import PlacedStretch
+from lexscale.pipeline.views import View
+from lexscale.pipeline.word_stats import Counted, Finisher
 from lexscale.progress import counted, stage
 from lexscale.text.fingerprints import word_hashes
 from lexscale.text.lexicon import Lexicon
-from lexscale.text.strings import Ids, Strings, as_arrow
+from lexscale.text.strings import Strings, as_arrow
 from lexscale.warehouse import shards
-from lexscale.warehouse.staging import Staging
 
-_MOST_BYTES_HELD = 200_000_000  # of a worker's words and sums; past this it passes them on and starts afresh
-
-
-class _Task(NamedTuple):
-    stretch: Stretch
-    places: Mapping[str, tuple[int, int]]  # for each text: the stretch's position in it, and its length
+_MOST_BYTES_HELD = 300_000_000  # of a worker's words and sums; past this it passes them on and starts afresh
+_MOST_UNMERGED = 64
 
 
 class _Share(NamedTuple):
-    """The sums of one bucket's words in a stretch of one text."""
+    """The sums of one bucket's words in a stretch of one view."""
 
-    text: str
-    text_tokens: int
+    view: View
     words: pa.Array
     tally: Tally
 
 
-def count(engine: Engine, stretches: Sequence[Stretch], survey: Survey, length: int, staging: Staging) -> list[Counted]:
-    tasks = [
-        _Task(stretch, {text: (start, survey.texts[text].tokens) for text, start in starts.items()})
-        for stretch, starts in zip(stretches, survey.starts, strict=True)
-    ]
-    buckets, tokens = len(tasks), sum(size.tokens for size in survey.texts.values())
-    scatter, gather = partial(_count_stretch, length, staging, buckets), partial(_finish_bucket, length, staging)
-    with stage(f"Counting {counted(tokens, 'token')}", len(tasks)) as advance:
-        return [result for bucket in engine.shuffle(scatter, tasks, gather, buckets, advance) for result in bucket]
+def count(
+    engine: Engine,
+    stretches: Sequence[PlacedStretch],
+    views: Mapping[str, Sequence[View]],
+    within_documents: bool,
+    folder: str,
+) -> Counted:
+    """Count the views of each text, and leave the words' statistics in files in ``folder``."""
+    tasks = [(stretch, {text: views[text] for text in stretch.positions}) for stretch in stretches]
+    scatter = partial(_count_stretch, within_documents, folder, len(tasks))
+    with stage(
+        f"Counting {counted(sum(whole.tokens for whole, *_ in views.values()), 'token')}", len(tasks)
+    ) as advance:
+        return Counted.of(engine.shuffle(scatter, tasks, partial(_finish_bucket, folder), len(tasks), advance))
 
 
 class _Ledger:
-    """The tallies of unfinished texts, over one lexicon."""
+    """The tallies of unfinished views, over one lexicon."""
 
-    def __init__(self, length: int) -> None:
-        self.lexicon, self.tallier = Lexicon(), Tallier(length)
-        self.tallies: dict[str, list[Tally]] = defaultdict(list)
+    def __init__(self) -> None:
+        self.lexicon, self.tallier = Lexicon(), Tallier()
+        self.tallies: dict[View, list[Tally]] = defaultdict(list)
+        self.seen: dict[View, tuple[int, int]] = defaultdict(lambda: (0, 0))  # all tokens between these are in
 
     @property
     def nbytes(self) -> int:
         return self.lexicon.nbytes + sum(tally.nbytes for tallies in self.tallies.values() for tally in tallies)
 
-    def add(self, text: str, tally: Tally, start: int, stop: int) -> None:
-        """Add a tally, with which all the text from ``start`` to ``stop`` has been seen."""
-        tallies = self.tallies[text]
+    def add(self, view: View, tally: Tally) -> None:
+        tallies = self.tallies[view]
         tallies.append(tally)
-        if len(tallies) > 64 or sum(later.nbytes for later in tallies[1:]) > 2 * tallies[0].nbytes:
-            self.tallies[text] = [self.take(text, start, stop)]
+        if len(tallies) > _MOST_UNMERGED or sum(later.nbytes for later in tallies[1:]) > tallies[0].nbytes:
+            self.tallies[view] = [self._take(view)]
 
-    def take(self, text: str, start: int, stop: int) -> Tally:
-        return self.tallier.merge(self.tallies.pop(text), len(self.lexicon), start, stop)
+    def finish(self, view: View, finisher: Finisher) -> None:
+        self.seen[view] = (0, view.tokens)
+        tally = self._take(view)
+        finisher.add(view, self._words_of(tally), tally)
 
-    def words_of(self, tally: Tally) -> pa.Array:
+    def shares(self, buckets: int) -> Iterator[tuple[int, _Share]]:
+        words = self.lexicon.strings
+        bucket_of, place = word_hashes(words.data, words.offsets) % buckets, np.empty(len(words), np.int32)
+        for view in list(self.tallies):
+            for bucket, tally in self._take(view).split(bucket_of):
+                place[tally.words] = np.arange(len(tally.words))
+                yield bucket, _Share(view, self._words_of(tally), tally.renumbered(place))
+
+    def _take(self, view: View) -> Tally:
+        return self.tallier.merge(self.tallies.pop(view), len(self.lexicon), *self.seen[view])
+
+    def _words_of(self, tally: Tally) -> pa.Array:
         return self.lexicon.strings.to_arrow().take(as_arrow(tally.words))
 
 
-def _count_stretch(length: int, staging: Staging, buckets: int, task: _Task) -> Iterator[tuple[int, _Share | Counted]]:
-    writer, ledger = WordStatsWriter(staging, length), _Ledger(length)
-    start = {text: position for text, (position, _) in task.places.items()}
-    reached = dict(start)
-    for part, rows in task.stretch.rows("start", "tokens"):
-        ids, words = shards.read_ids(part.shard), shards.read_words(part.shard)
+def _count_stretch(
+    within_documents: bool, folder: str, buckets: int, task: tuple[PlacedStretch, Mapping[str, Sequence[View]]]
+) -> Iterator[tuple[int, _Share | Counted]]:
+    (stretch, views), finisher, ledger = task, Finisher(folder), _Ledger()
+    for part, runs in stretch.runs():
+        if ledger.nbytes > _MOST_BYTES_HELD:
+            yield from ledger.shares(buckets)
+            ledger = _Ledger()
+        shard_ids, words = shards.read_ids(part.shard), shards.read_words(part.shard)
         new_ids = ledger.lexicon.add(words)
-        for text, run in _runs(rows, ids):
-            text_tokens = task.places[text][1]
-            tally = ledger.tallier.tally(run, len(words), reached[text], text_tokens).renumbered(new_ids)
-            reached[text] += len(run)
-            ledger.add(text, tally, start[text], reached[text])
-            if reached[text] - start[text] == text_tokens:
-                tally = ledger.take(text, 0, text_tokens)
-                writer.add(text, text_tokens, ledger.words_of(tally), tally)
-        if ledger.nbytes > _MOST_BYTES_HELD or part is task.stretch.slices[-1]:
-            yield from _shares(ledger, buckets, {text: (start[text], reached[text]) for text in ledger.tallies}, task)
-            ledger, start = _Ledger(length), dict(reached)
-    yield 0, writer.close()
+        for run in runs:
+            run_ids = run.ids(shard_ids)
+            for view in views[run.text]:
+                if len(ids := run_ids[: max(view.tokens - run.position, 0)]):
+                    bounds = run.bounds if within_documents else np.array([0, view.tokens])
+                    tally = ledger.tallier.tally(ids, len(words), view.lengths, run.position, bounds)
+                    ledger.seen[view] = (ledger.seen.get(view, [run.position])[0], run.position + len(ids))
+                    ledger.add(view, tally.renumbered(new_ids))
+                    if ledger.seen[view] == (0, view.tokens):
+                        ledger.finish(view, finisher)
+    yield from ledger.shares(buckets)
+    yield 0, finisher.close()
 
 
-def _runs(rows: Rows, ids: Ids) -> Iterator[tuple[str, Ids]]:
-    """Each text's tokens among these rows."""
-    order = np.flatnonzero(rows["tokens"])
-    order = order[np.argsort(rows.codes[order], kind="stable")]
-    starts, sizes, codes = rows["start"][order], rows["tokens"][order], rows.codes[order]
-    if not len(order):
-        return
-    ends = np.cumsum(sizes)
-    if (starts[1:] == starts[:-1] + sizes[:-1]).all():
-        ids = ids[starts[0] : starts[0] + ends[-1]]
-    else:
-        ids = ids[np.repeat(starts - (ends - sizes), sizes) + np.arange(ends[-1])]
-    lasts = np.flatnonzero(np.diff(codes, append=-1))
-    yield from zip((rows.texts[code] for code in codes[lasts]), np.split(ids, ends[lasts[:-1]]), strict=True)
-
-
-def _shares(
-    ledger: _Ledger, buckets: int, seen: Mapping[str, tuple[int, int]], task: _Task
-) -> Iterator[tuple[int, _Share]]:
-    if not seen:
-        return
-    words = ledger.lexicon.strings
-    bucket_of, place = word_hashes(words.data, words.offsets) % buckets, np.empty(len(words), np.int32)
-    for text, (start, stop) in seen.items():
-        for bucket, tally in ledger.take(text, start, stop).split(bucket_of):
-            place[tally.words] = np.arange(len(tally.words))
-            yield bucket, _Share(text, task.places[text][1], ledger.words_of(tally), tally.renumbered(place))
-
-
-def _finish_bucket(length: int, staging: Staging, received: Iterator[_Share | Counted]) -> list[Counted]:
-    results, ledger, lengths = [], _Ledger(length), {}
+def _finish_bucket(folder: str, received: Iterator[_Share | Counted]) -> Counted:
+    finished, finisher, ledger = [], Finisher(folder), _Ledger()
     for item in received:
         if isinstance(item, Counted):
-            results.append(item)
+            finished.append(item)
         else:
-            lengths[item.text] = item.text_tokens
-            ledger.add(item.text, item.tally.renumbered(ledger.lexicon.add(Strings.from_arrow(item.words))), 0, 0)
-    writer = WordStatsWriter(staging, length)
-    for text, text_tokens in sorted(lengths.items()):
-        tally = ledger.take(text, 0, text_tokens)
-        writer.add(text, text_tokens, ledger.words_of(tally), tally)
-    return [*results, writer.close()]
+            ledger.add(item.view, item.tally.renumbered(ledger.lexicon.add(Strings.from_arrow(item.words))))
+    for view in sorted(ledger.tallies):
+        ledger.finish(view, finisher)
+    return Counted.of([*finished, finisher.close()])

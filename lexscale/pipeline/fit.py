@@ -7,47 +7,80 @@ from functools import partial
 import numpy as np
 
 from lexscale.engines.protocol import Engine
-from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor, shorter_length
+from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, default_simulations, fit_zipf
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.results import Laws
+from lexscale.pipeline.views import View
 from lexscale.pipeline.word_stats import Summary
 from lexscale.progress import counted, stage
+from lexscale.warehouse.schemas import Growth
 
 _TEXTS_IN_A_TASK = 32
 
+Counts = Mapping[View, Sequence[Summary]]  # of one text, the whole view first
+
 
 def fit(
-    engine: Engine, tokens: Mapping[str, int], summaries: Iterable[tuple[str, Summary]], settings: MeasureSettings
+    engine: Engine, views: Mapping[str, Sequence[View]], summaries: Iterable[Summary], settings: MeasureSettings
 ) -> dict[str, Laws]:
-    """The laws of each text in ``tokens``, from the summaries of its words."""
-    by_text = defaultdict(list)
-    for text, summary in summaries:
-        by_text[text].append(summary)
-    texts = [(size, by_text[text]) for text, size in tokens.items()]
-    work = partial(fit_texts, settings, len(texts), shorter_length(list(tokens.values()), settings.segment_length))
+    """The laws of each text, from the summaries of its views."""
+    by_view = defaultdict(list)
+    for summary in summaries:
+        by_view[summary.view].append(summary)
+    texts = [{view: by_view[view] for view in of_text} for of_text in views.values()]
+    shorter = shorter_length([whole.tokens for whole, *_ in views.values()], settings.segment_length)
     size = min(-(-len(texts) // (4 * engine.workers)), _TEXTS_IN_A_TASK)
     tasks = [texts[start : start + size] for start in range(0, len(texts), size)]
     with stage(f"Fitting {counted(len(texts), 'text')}", len(tasks)) as advance:
-        results = engine.map(work, tasks, advance) if len(tasks) > 1 else map(work, tasks)
-        return dict(zip(tokens, (laws for result in results for laws in result), strict=True))
-
-
-def fit_texts(
-    settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[tuple[int, Sequence[Summary]]]
-) -> list[Laws]:
-    simulations = default_simulations(texts_in_run) if settings.simulations is None else settings.simulations
-    results = []
-    for tokens, summaries in texts:
-        spectrum = Spectrum(
-            np.concatenate([[], *(summary.spectrum.frequency for summary in summaries)]),
-            np.concatenate([[], *(summary.spectrum.types for summary in summaries)]),
+        results = (engine if len(tasks) > 1 else engine.driver).map(
+            partial(fit_texts, settings, len(texts), shorter), tasks, advance
         )
-        sums = sum((summary.taylor for summary in summaries), TaylorSums())
-        taylor = fit_taylor(sums, tokens, settings.segment_length, shorter)
+        return dict(zip(views, (laws for result in results for laws in result), strict=True))
+
+
+def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[Counts]) -> list[Laws]:
+    results = []
+    for counts in texts:
+        whole, *starts = counts
+        spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
+        simulations = default_simulations(texts_in_run) if settings.simulations is None else settings.simulations
         zipf = fit_zipf(spectrum, simulations=simulations, seed=settings.seed)
-        notes = [taylor if isinstance(taylor, str) else None, zipf.note and f"no Zipf fit: {zipf.note}"]
-        note = ". ".join(filter(None, notes)) if tokens else "no fits: the text has no tokens"
-        fits = (taylor,) if isinstance(taylor, TaylorFit) else ()
-        results.append(Laws(tokens, spectrum.total_types, fits, zipf.fits, note or None, zipf.verdict, spectrum))
+        notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note and f"no Zipf fit: {zipf.note}"]
+        note = "; ".join(filter(None, notes)) if whole.tokens else "no fits: the text has no tokens"
+        taylor = tuple(fit for fit in (main, *others) if isinstance(fit, TaylorFit))
+        growth = tuple(_growth(view, counts[view]) for view in (*starts, whole) if settings.sweep)
+        results.append(
+            Laws(whole.tokens, spectrum.total_types, taylor, zipf.fits, note or None, zipf.verdict, growth, spectrum)
+        )
     return results
+
+
+def _spectrum(summaries: Sequence[Summary]) -> Spectrum:
+    return Spectrum(
+        np.concatenate([[], *(summary.spectrum.frequency for summary in summaries)]),
+        np.concatenate([[], *(summary.spectrum.types for summary in summaries)]),
+    )
+
+
+def _taylor_fits(view: View, summaries: Sequence[Summary]) -> list[TaylorFit | str]:
+    return [
+        fit_taylor(sum((summary.taylor[which] for summary in summaries), TaylorSums()), length, view.segments[which])
+        for which, length in enumerate(view.lengths)
+    ]
+
+
+def _growth(view: View, summaries: Sequence[Summary]) -> Growth:
+    fit = _taylor_fits(view, summaries)[0]
+    alpha, epsilon = (fit.alpha, fit.epsilon) if isinstance(fit, TaylorFit) else (None, None)
+    return Growth(view.tokens, _spectrum(summaries).total_types, view.lengths[0], alpha, epsilon)
+
+
+def _why_no_taylor_fit(view: View, outcome: TaylorFit | str, shorter: int | None) -> str | None:
+    if isinstance(outcome, TaylorFit):
+        return None
+    if view.segments[0] < MIN_SEGMENTS <= view.tokens // view.lengths[0]:
+        return f"no Taylor fit: {outcome}; try a --segment-length below the length of its documents"
+    if view.segments[0] < MIN_SEGMENTS and shorter and view.tokens >= MIN_SEGMENTS * shorter:
+        return f"no Taylor fit: {outcome}; try --segment-length {shorter}"
+    return f"no Taylor fit: {outcome}"

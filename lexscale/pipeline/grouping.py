@@ -8,9 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexscale.errors import LexscaleError
+from lexscale.text.formats import TOO_LONG
 from lexscale.text.strings import Offsets
 
 BY_PATH = ("corpus", "file", "folder")
+NO_VALUE = "(none)"  # the text of the documents that have no value in the column
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Grouping:
         """The columns of a shard's documents that ``texts`` reads."""
         return [] if self.by == "corpus" else ["source", "member" if self.by in BY_PATH else "columns"]
 
-    def texts(self, documents: pa.Table) -> tuple[Offsets, list[str | None]]:
-        """A code for each document, and the name of the text of each code; None where the column has no value."""
+    def texts(self, documents: pa.Table) -> tuple[Offsets, list[str]]:
+        """A code for each document, and the name of the text of each code."""
         if self.by == "corpus":
             return np.zeros(len(documents), np.int64), [self.corpus]
         detail = documents["member"] if self.by in BY_PATH else pc.map_lookup(documents["columns"], self.by, "first")
@@ -35,9 +38,11 @@ class Grouping:
         code_of = {name: code for code, name in enumerate(dict.fromkeys(names))}
         return np.array([code_of[name] for name in names], np.int64)[codes], list(code_of)
 
-    def _name(self, source: str, detail: str | None) -> str | None:
+    def _name(self, source: str, detail: str | None) -> str:
         if self.by not in BY_PATH:
-            return detail or self.labels.get(source)
+            if detail == TOO_LONG:
+                raise LexscaleError(f"{source}: a value of {self.by!r} is too long to name a text; check --group-by")
+            return detail or self.labels.get(source, NO_VALUE)
         path = (f"{source}/{detail}" if detail else source)[len(self.root) + 1 :]
         if self.by == "file":
             return path or posixpath.basename(source)

@@ -1,71 +1,96 @@
-"""Ingest: input files to shards."""
+"""Ingest: the input to shards."""
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import partial
+
+import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
+from lexscale.options import AnalyzeSettings
+from lexscale.pipeline.inputs import Inputs
+from lexscale.pipeline.ordering import Faults, Reader, ingest_in_order, sample_keys
 from lexscale.pipeline.sharding import Extent, ShardWriter
-from lexscale.progress import counted, stage
-from lexscale.text.documents import Reading, Source
-from lexscale.text.formats import read_part, recipe
-from lexscale.text.pieces import Piece, plan_pieces, weight
+from lexscale.progress import counted, log, stage
+from lexscale.text.documents import Documents, Reading
+from lexscale.text.formats import documents_of, read_part, recipe
+from lexscale.text.pieces import LARGEST_PIECE, Piece, plan_pieces, weight
 from lexscale.text.tokenizers import RunTooLongError
 from lexscale.warehouse.folder import Warehouse, shard_folder
 from lexscale.warehouse.schemas import Span
 
-Faults = dict[str, str]  # by path: why the file cannot be read
 
+def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: AnalyzeSettings) -> tuple[list[Span], Faults]:
+    """Tokenise the input. Returns the spans, in the corpus's order, and the files that were skipped as unreadable."""
+    reading = Reading(options.tokenizer, options.format, options.text_column, options.speakers, options.exclude)
+    folder = warehouse.make_folder(shard_folder(inputs.corpus))
+    read: Reader
+    if inputs.table is None:
+        read, tasks = (
+            partial(_read_piece, reading),
+            plan_pieces(inputs.sources, reading, engine.workers, options.piece_bytes),
+        )
+    else:
+        read, tasks = partial(_read_rows, reading, inputs.sources[0].path), engine.scan(inputs.table)
+    if inputs.sort_by:
+        sample = sample_keys(engine, read, tasks, inputs.sort_by, options.piece_bytes or LARGEST_PIECE)
+        _refuse_or_report(sample.faults, inputs, options)
+        return ingest_in_order(engine, warehouse, folder, read, tasks, reading, inputs.sort_by, sample), sample.faults
 
-def ingest(
-    engine: Engine,
-    warehouse: Warehouse,
-    corpus: str,
-    sources: Sequence[Source],
-    reading: Reading,
-    piece_bytes: int | None,
-) -> tuple[list[Span], Faults]:
-    """Tokenise the sources. Returns the spans of those that could be read, in the corpus's order, and the rest."""
-    pieces = plan_pieces(sources, reading, engine.workers, piece_bytes)
-    work = partial(_ingest_piece, warehouse, warehouse.make_folder(shard_folder(corpus)), reading)
-    with stage(f"Tokenising {counted(len(sources), 'file')}", len(pieces)) as advance:
-        results = engine.map(work, pieces, advance)
+    with stage(f"Tokenising {counted(len(inputs.sources), 'file')}", len(tasks)) as advance:
+        results = engine.map(partial(_ingest_piece, warehouse, folder, reading), tasks, advance)
         faults = {path: fault for _, found in reversed(results) for path, fault in found.items()}
-        refuse(faults)
-    by_path, spans, sequence = {source.path: source for source in sources}, [], Counter[str]()
-    recipes: dict[str, str] = {}
+        _refuse_or_report(faults, inputs, options)
+    by_path, spans, sequence = {source.path: source for source in inputs.sources}, [], Counter[str]()
     for extent in (extent for extents, _ in results for extent in extents if extent.source not in faults):
         source = by_path[extent.source]
-        steps = recipe(source, reading)
-        stored = recipes.get(key := repr(steps)) or recipes.setdefault(key, json.dumps(steps, sort_keys=True))
-        fingerprint = f"{source.size}:{source.modified_ns}"
-        spans.append(Span(sequence=sequence[source.path], fingerprint=fingerprint, recipe=stored, **extent._asdict()))
+        steps, fingerprint = json.dumps(recipe(source, reading), sort_keys=True), f"{source.size}:{source.modified_ns}"
+        spans.append(Span(sequence=sequence[source.path], fingerprint=fingerprint, recipe=steps, **extent._asdict()))
         sequence[source.path] += 1
     return spans, faults
 
 
-def refuse(faults: Faults) -> None:
+def _refuse_or_report(faults: Faults, inputs: Inputs, options: AnalyzeSettings) -> None:
     """Name every file that cannot be read, so that they can all be mended before the next try."""
-    if len(faults) == 1:
+    if options.skip_unreadable and len(faults) < len(inputs.sources):
+        for path in sorted(faults):
+            log.warning("Skipped %s", faults[path])
+    elif len(faults) == 1:
         raise LexscaleError(*faults.values())
-    if faults:
-        error = LexscaleError(f"{len(faults):,} files cannot be read:")
+    elif faults:
+        error = LexscaleError(
+            f"{len(faults):,} files cannot be read; mend them, give each its encoding with --metadata, "
+            "or leave them out with --exclude or --skip-unreadable"
+        )
         for path in sorted(faults):
             error.add_note(faults[path])
         raise error
 
 
-def _ingest_piece(warehouse: Warehouse, folder: str, reading: Reading, piece: Piece) -> tuple[list[Extent], Faults]:
-    writer, faults = ShardWriter(warehouse, folder, reading, sum(weight(part.source) for part in piece)), Faults()
+def _read_piece(reading: Reading, piece: Piece, faults: Faults) -> Iterator[tuple[str, Documents]]:
     for part in piece:
         path = part.source.path
         try:
-            for documents in read_part(part, reading):
-                writer.add(path, documents)
+            yield from ((path, documents) for documents in read_part(part, reading) if len(documents.texts))
         except RunTooLongError as error:
             faults.setdefault(path, f"{path}: {error}")
         except LexscaleError as error:
             faults.setdefault(path, str(error))
+
+
+def _read_rows(reading: Reading, name: str, rows: pa.Table, _: Faults) -> Iterator[tuple[str, Documents]]:
+    if len((documents := documents_of(rows, name, reading)).texts):
+        yield name, documents
+
+
+def _ingest_piece(warehouse: Warehouse, folder: str, reading: Reading, piece: Piece) -> tuple[list[Extent], Faults]:
+    writer, faults = ShardWriter(warehouse, folder, reading, sum(weight(part.source) for part in piece)), Faults()
+    for path, documents in _read_piece(reading, piece, faults):
+        try:
+            if path not in faults:
+                writer.add(path, documents)
+        except LexscaleError as error:
+            faults[path] = str(error) if str(error).startswith(path) else f"{path}: {error}"
     return writer.close(), faults

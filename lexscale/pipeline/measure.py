@@ -14,7 +14,8 @@ from lexscale.laws.taylor import shorter_length
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.fit import fit_texts
 from lexscale.pipeline.results import Measurement
-from lexscale.pipeline.word_stats import word_stats
+from lexscale.pipeline.views import views_of
+from lexscale.pipeline.word_stats import summarise, with_residuals
 from lexscale.settings import load
 from lexscale.text.encoder import Encoder
 from lexscale.text.lexicon import Lexicon
@@ -29,7 +30,7 @@ def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurem
     """Measure Taylor's and Zipf's laws of a string, or of ready-made tokens such as words or a model's ids.
 
     A string is cleaned and tokenised as a file would be. The settings are ``tokenizer``, ``segment_length``,
-    ``simulations`` and ``seed``, as for ``analyze``.
+    ``max_tokens``, ``sweep``, ``simulations`` and ``seed``, as for ``analyze``.
     """
     options = load(MeasureSettings, None, settings)
     if isinstance(text_or_tokens, bytes | os.PathLike | io.IOBase) or not isinstance(text_or_tokens, Iterable):
@@ -41,10 +42,19 @@ def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurem
             ids, words = _numbered(text_or_tokens)
     except UnicodeEncodeError:
         raise LexscaleError("the text holds a lone surrogate; decode it again with its own encoding") from None
-    length = options.segment_length
-    tally = Tallier(length).tally(ids, len(words), 0, len(ids))
-    table, summary = word_stats(words.to_arrow().take(as_arrow(tally.words)), tally, len(ids) // length)
-    (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [(len(ids), [summary])])
+    return measure_ids(ids[: options.max_tokens], words, options)
+
+
+def measure_ids(ids: Ids, words: Strings, options: MeasureSettings) -> Measurement:
+    """The laws of the text whose tokens are these positions in ``words``."""
+    length, tallier, batches, counts = options.segment_length, Tallier(), [], {}
+    for view in views_of("", len(ids), length, options.sweep, None):
+        tally = tallier.tally(ids[: view.tokens], len(words), view.lengths, 0, np.array([0, view.tokens]))
+        batch, summary = summarise(view, words.to_arrow().take(as_arrow(tally.words)), tally)
+        batches.append(batch)
+        counts[view] = [summary]
+    (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [counts])
+    table = with_residuals([(batches[0], laws.taylor_at(length))])
     return Measurement(**vars(laws), word_stats=table.sort_by([("count", "descending"), ("word", "ascending")]))
 
 

@@ -8,11 +8,16 @@ import pyarrow as pa
 
 from lexscale.laws.taylor import TaylorFit
 from lexscale.laws.zipf import Spectrum, ZipfFit
+from lexscale.options import AnalyzeSettings
+from lexscale.warehouse.schemas import FileRow, Growth
 
 
 @dataclass(frozen=True)
 class Laws:
-    """The laws of one text. ``taylor`` and ``zipf`` are empty where ``note`` says why there is no fit."""
+    """The laws of one text. ``taylor`` and ``zipf`` are empty where ``note`` says why there is no fit.
+
+    The fit at the main segment length comes first in ``taylor``, and a sweep's follow.
+    """
 
     tokens: int
     types: int
@@ -20,12 +25,16 @@ class Laws:
     zipf: tuple[ZipfFit, ...]
     note: str | None
     zipf_verdict: str
+    growth: tuple[Growth, ...]  # with ``sweep``: ever longer starts of the text, and last the whole
     spectrum: Spectrum = field(repr=False)
+
+    def taylor_at(self, segment_length: int) -> TaylorFit | None:
+        return next((fit for fit in self.taylor if fit.segment_length == segment_length), None)
 
 
 @dataclass(frozen=True)
 class Measurement(Laws):
-    word_stats: pa.Table = field(repr=False)  # word, count, mean and std, the commonest first
+    word_stats: pa.Table = field(repr=False)  # word, count, mean, std and residual, the commonest first
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,8 @@ class Text(Laws):
 class Analysis:
     corpus: str
     run_id: str
-    warehouse: str
-    files: int
+    settings: AnalyzeSettings = field(repr=False)
+    files: tuple[FileRow, ...] = field(repr=False)
     texts: tuple[Text, ...]  # in order of name
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,7 +61,7 @@ class Analysis:
             {name: getattr(text, name) for name in plain}
             | {
                 law: [run | {"text": text.text} | asdict(fit) for fit in getattr(text, law)]
-                for law in ("taylor", "zipf")
+                for law in ("taylor", "zipf", "growth")
             }
             for text in self.texts
         ]

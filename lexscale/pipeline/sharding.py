@@ -12,7 +12,7 @@ from lexscale.text.documents import Documents, Reading
 from lexscale.text.encoder import Encoder
 from lexscale.text.fingerprints import document_hashes, word_hashes
 from lexscale.text.pieces import LARGEST_PIECE
-from lexscale.text.strings import as_arrow
+from lexscale.text.strings import Strings, as_arrow
 from lexscale.text.tokenizers import get_tokenizer
 from lexscale.warehouse import shards
 from lexscale.warehouse.folder import Warehouse
@@ -31,6 +31,9 @@ class Extent(NamedTuple):
     first_row: int
     rows: int
     continued: bool
+    head_tokens: int
+    head_hash: int
+    tail_tokens: int
 
 
 class Origin(NamedTuple):
@@ -52,6 +55,7 @@ class ShardWriter:
     def _begin(self) -> None:
         self._encoder = Encoder(self._tokenizer, self._expected_bytes)
         self._origins: list[Origin] = []
+        self._described: list[pa.Table] = []
         self._continued: list[bool] = []
         self._bytes = 0
 
@@ -62,6 +66,11 @@ class ShardWriter:
         self._origins.append(Origin(source, documents.member, documents.columns, len(documents.texts)))
         self._continued.append(documents.continued)
         self._bytes += len(documents.texts.data) + _COST_OF_A_ROW * len(documents.texts)
+
+    def add_described(self, texts: Strings, described: pa.Table) -> None:
+        """Add whole documents of many sources, with their rows of ``describe``. Do not mix this with ``add``."""
+        self.add("", Documents(texts))
+        self._described.append(described)
 
     def close(self) -> list[Extent]:
         if self._origins:
@@ -79,7 +88,7 @@ class ShardWriter:
         offsets = tokens.offsets[np.append(opens, True)]
         hashes = document_hashes(tokens.ids, offsets, word_hashes(tokens.words.data, tokens.words.offsets))
         columns = [as_arrow(offsets[:-1]), as_arrow(np.diff(offsets)), pa.array(continued[opens]), as_arrow(hashes)]
-        described = describe(origins).filter(pa.array(opens))
+        described = pa.concat_tables(self._described or [describe(origins)]).filter(pa.array(opens))
         shard = f"{self._folder}/{uuid.uuid4().hex}"
         documents = pa.Table.from_arrays([*columns, *described.columns], schema=shards.DOCUMENTS)
         shards.write_shard(self._warehouse.path(shard), tokens.ids, tokens.words, documents)
@@ -87,10 +96,10 @@ class ShardWriter:
         row_of, first = np.append(0, np.cumsum(opens)).tolist(), 0
         for source, run in groupby(origins, lambda origin: origin.source):
             last = first + sum(origin.rows for origin in run)
-            start, stop, row = int(tokens.offsets[first]), int(tokens.offsets[last]), row_of[first]
-            self._extents.append(
-                Extent(source, shard, start, stop - start, row, row_of[last] - row, bool(continued[first]))
-            )
+            row, end = row_of[first], row_of[last]
+            start, second, last_start, stop = offsets[[row, row + 1, end - 1, end]].tolist()
+            edges = bool(continued[first]), second - start, int(hashes[row]), stop - last_start
+            self._extents.append(Extent(source, shard, start, stop - start, row, end - row, *edges))
             first = last
         self._begin()
 

@@ -1,7 +1,7 @@
 """Putting a run's results into the tables."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import UTC, datetime
@@ -9,6 +9,7 @@ from typing import Any
 
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
+from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.results import Text
 from lexscale.progress import stage
 from lexscale.warehouse import schemas
@@ -32,10 +33,11 @@ class Store:
         self._runs: list[Row] = sorted(runs, key=lambda run: run["started_at"])
         self.touched = False  # whether any table may refer to this run's shards
 
-    def refuse_other_paths(self, paths: Sequence[str]) -> None:
+    def refuse_other_input(self, options: AnalyzeSettings) -> None:
         """A name that nobody chose must not replace the results of other files."""
-        before = json.loads(self._runs[-1]["settings"])["paths"] if self._runs else paths
-        if set(before) != set(paths):
+        stored = json.loads(self._runs[-1]["settings"]) if self._runs else vars(options)
+        before = stored["paths"] or [stored["table"] or "a DataFrame"]
+        if set(before) != set(options.paths or [options.table]):
             others = f" and {len(before) - 1:,} more" if len(before) > 1 else ""
             raise LexscaleError(
                 f"the corpus {self._staging.corpus!r} already holds {before[0]}{others}; "
@@ -45,8 +47,10 @@ class Store:
     def commit(
         self, run: RunRow, files: Sequence[FileRow], spans: Sequence[Span], texts: Sequence[Text], word_stats: list[str]
     ) -> None:
-        """Replace the corpus in each table. The run's row says ``running`` from before the first until after the last."""
-        rows: dict[Table, Iterator[Row]] = {
+        """Replace the corpus in each table, while the run's row says ``running``."""
+        existing = self._warehouse.tables()
+        rows: dict[Table, Iterable[Row]] = {
+            **{table: [] for table in schemas.OPTIONAL if table.name in existing},
             schemas.FILES: map(vars, files),
             schemas.SPANS: map(vars, spans),
             schemas.TEXTS: ({field.name: getattr(text, field.name) for field in fields(TextRow)} for text in texts),
@@ -54,6 +58,8 @@ class Store:
             schemas.TAYLOR_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.taylor),
             schemas.ZIPF_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.zipf),
         }
+        if growth := [{"text": text.text, **vars(point)} for text in texts for point in text.growth]:
+            rows[schemas.GROWTH] = growth
         with stage("Writing the tables", len(rows) + 1) as advance:
             staged = {schemas.WORD_STATS: word_stats}
             staged |= {table: [self._staging.rows(table, content)] for table, content in rows.items()}
@@ -65,8 +71,8 @@ class Store:
             with ThreadPoolExecutor(4) as pool:
                 for _ in pool.map(self._write, staged, staged.values()):
                     advance()
-            now = datetime.now(UTC)
-            self._write_rows(schemas.HISTORY, [vars(_history_row(text, run, now)) for text in texts])
+            now, length = datetime.now(UTC), json.loads(run.settings)["segment_length"]
+            self._write_rows(schemas.HISTORY, [vars(_history_row(text, length, now)) for text in texts])
             self._write_rows(schemas.RUNS, [*past, vars(run) | {"status": "finished", "finished_at": now}])
 
     def _write_rows(self, table: Table, rows: Sequence[Row]) -> None:
@@ -81,10 +87,9 @@ def _spectrum_rows(text: Text) -> Iterator[Row]:
         yield {"text": text.text, "frequency": frequency, "types": types}
 
 
-def _history_row(text: Text, run: RunRow, now: datetime) -> HistoryRow:
-    alpha, epsilon = next(((fit.alpha, fit.epsilon) for fit in text.taylor), (None, None))
+def _history_row(text: Text, length: int, now: datetime) -> HistoryRow:
     betas = {fit.model: fit.beta for fit in text.zipf}
-    length = json.loads(run.settings)["segment_length"]
+    alpha, epsilon = (fit.alpha, fit.epsilon) if (fit := text.taylor_at(length)) else (None, None)
     return HistoryRow(
         text.text, now, text.tokens, text.types, length, alpha, epsilon, *map(betas.get, ("f1", "f2", "f3"))
     )

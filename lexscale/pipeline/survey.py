@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from lexscale.engines.protocol import Engine
 from lexscale.pipeline.grouping import distinct_pairs, encoded
+from lexscale.pipeline.runs import PlacedStretch
 from lexscale.pipeline.stretches import Stretch
+from lexscale.text.strings import Offsets
 
 
 @dataclass
@@ -20,29 +23,67 @@ class Size:
 @dataclass
 class Survey:
     texts: dict[str, Size] = field(default_factory=lambda: defaultdict(Size))
-    files: dict[str, Size] = field(default_factory=lambda: defaultdict(Size))
+    files: dict[str, Size] = field(default_factory=lambda: defaultdict(Size))  # as read, with their duplicates
     sources: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # of each text
-    starts: list[dict[str, int]] = field(default_factory=list)  # for each stretch, its position in each of its texts
+    stretches: list[PlacedStretch] = field(default_factory=list)
 
 
-def survey(engine: Engine, stretches: Sequence[Stretch]) -> Survey:
-    result = Survey()
+def survey(engine: Engine, stretches: Sequence[Stretch], max_tokens: int | None) -> Survey:
+    result, positions = Survey(), []
     for cells in engine.map(_measure_stretch, stretches, lambda: None):
-        result.starts.append({text: result.texts[text].tokens for text, _ in cells})
-        for (text, source), size in cells.items():
+        positions.append({text: result.texts[text].tokens for text, _ in cells})
+        for (text, source), sizes in cells.items():
             result.sources[text].add(source)
-            for total in (result.texts[text], result.files[source]):
-                total.documents += size.documents
-                total.tokens += size.tokens
+            for total, (documents, tokens) in zip(
+                (result.files[source], result.texts[text]), sizes.tolist(), strict=True
+            ):
+                total.documents += documents
+                total.tokens += tokens
+    cut = {text for text, size in result.texts.items() if max_tokens and size.tokens > max_tokens}
+    result.texts |= {text: Size(0, max_tokens or 0) for text in cut}
+    for stretch, starts in zip(stretches, positions, strict=True):
+        if wanted := {text: start for text, start in starts.items() if start < result.texts[text].tokens}:
+            result.stretches.append(
+                PlacedStretch(stretch, wanted, {text: result.texts[text].tokens for text in wanted})
+            )
+    if cut:
+        for text, (documents,) in _sum_over_documents(engine, result.stretches, []).items():
+            result.texts[text].documents += documents * (text in cut)
     return result
 
 
-def _measure_stretch(stretch: Stretch) -> dict[tuple[str, str], Size]:
-    cells: dict[tuple[str, str], Size] = defaultdict(Size)
+def segments_within_documents(
+    engine: Engine, stretches: Sequence[PlacedStretch], lengths: Sequence[int]
+) -> dict[str, dict[int, int]]:
+    """For each text and length, the whole segments that fit inside its documents."""
+    totals = _sum_over_documents(engine, stretches, lengths)
+    return {text: dict(zip(lengths, sums[1:], strict=True)) for text, sums in totals.items()}
+
+
+def _measure_stretch(stretch: Stretch) -> dict[tuple[str, str], Offsets]:
+    """For each text and source: the documents and tokens that were read, and those that are kept."""
+    cells: dict[tuple[str, str], Offsets] = {}
     for _, rows in stretch.rows("source", "tokens", "continued"):
         codes, pairs = distinct_pairs(rows.codes, rows.texts, *encoded(rows.table["source"]))
-        documents, tokens = (np.bincount(codes, weights).tolist() for weights in (~rows["continued"], rows["tokens"]))
-        for pair, opened, held in zip(pairs, documents, tokens, strict=True):
-            cells[pair].documents += int(opened)
-            cells[pair].tokens += int(held)
+        sums = [[np.bincount(codes, x * kept) for x in (~rows["continued"], rows["tokens"])] for kept in (1, rows.kept)]
+        for pair, sizes in zip(pairs, np.array(sums, np.int64).transpose(2, 0, 1), strict=True):
+            cells[pair] = cells.get(pair, 0) + sizes
     return cells
+
+
+def _sum_over_documents(
+    engine: Engine, stretches: Sequence[PlacedStretch], lengths: Sequence[int]
+) -> dict[str, list[int]]:
+    totals: dict[str, Offsets] = {}
+    for found in engine.map(partial(_documents_and_segments, lengths), stretches, lambda: None):
+        for text, sums in found:
+            totals[text] = totals.get(text, 0) + sums
+    return {text: sums.tolist() for text, sums in totals.items()}
+
+
+def _documents_and_segments(lengths: Sequence[int], stretch: PlacedStretch) -> list[tuple[str, Offsets]]:
+    found = []
+    for run in (run for _, runs in stretch.runs() for run in runs):
+        sizes = np.diff(run.bounds)[int(run.continued) :]
+        found.append((run.text, np.array([len(sizes), *((sizes // length).sum() for length in lengths)])))
+    return found

@@ -53,7 +53,7 @@ def split_rows(lines: Iterable[str], separator: str, *, strict: bool = True) -> 
         rows = enumerate((line.split(separator) for line in lines), 1)
     for number, raw in rows:
         cells = [cell.strip(_PADDING) for cell in raw]
-        while cells and not cells[-1]:
+        while cells and not cells[-1] and separator != SPACES:
             cells.pop()
         if cells and (cells[-1].strip(_RULE) or "".join(cells).strip(_RULE)):
             yield number, cells

@@ -29,7 +29,8 @@ class Layout:
     header: list[str] | None
     width: int
     count: int
-    types: int | None = None
+    types: int | None
+    phrases: bool  # Whether spare cells in a row may be more words of its entry.
 
 
 def find_layout(rows: Sequence[Row], separator: str, asked: str | None) -> Layout:
@@ -61,7 +62,8 @@ def find_layout(rows: Sequence[Row], separator: str, asked: str | None) -> Layou
     name, count, types = _choose(whole, bool(words), roles, asked)
     header = header if any(roles.get(column) for column in whole) else None
     widest = len(header) if header and separator != SPACES else 0  # Named columns may be empty in most rows.
-    return Layout(name, rows[first][0], header, max(width, widest), place(count), types)
+    phrases = separator == SPACES and bool(words)
+    return Layout(name, rows[first][0], header, max(width, widest), place(count), types, phrases)
 
 
 def _role(name: str) -> str | None:

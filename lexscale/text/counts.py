@@ -83,7 +83,7 @@ def _data_rows(rows: Iterable[Row], layout: Layout, separator: str) -> Iterator[
             continue
         if len(cells) < least:
             raise LexscaleError(f"line {number} has too few cells: {_quote(cells)}; complete or remove it")
-        if len(cells) > layout.width and not (separator == SPACES and _is_phrase(cells, layout)):
+        if len(cells) > layout.width and not _is_phrase(cells, layout):
             raise LexscaleError(
                 f"line {number} has too many cells: {_quote(cells)}; "
                 "write numbers without separators, and save words that hold one as quoted CSV"
@@ -93,10 +93,8 @@ def _data_rows(rows: Iterable[Row], layout: Layout, separator: str) -> Iterator[
 
 def _is_phrase(cells: list[str], layout: Layout) -> bool:
     """Whether a row's spare cells are more words, and cannot be the thousands of a count such as 14 086."""
-    if layout.name in ("counts", "spectrum"):
-        return False
     pair = cells[layout.count - 1 :][:2] if layout.count < 0 else cells[layout.count :][:2]
-    return parse_count(" ".join(pair)) is None
+    return layout.phrases and layout.types is None and parse_count(" ".join(pair)) is None
 
 
 def _tally(rows: Iterable[Row], column: int) -> tuple[dict[int, int], int | None]:

@@ -4,6 +4,7 @@ import codecs
 import functools
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pyarrow as pa
 
 from lexscale.errors import LexscaleError
@@ -50,6 +51,11 @@ def check_utf8(text: Strings, name: str, offset: int) -> None:
         except UnicodeDecodeError as error:
             raise _undecodable(name, "utf-8", error, offset) from None
         raise
+
+
+def check_bytes(data: bytes | bytearray, name: str, offset: int) -> None:
+    """``check_utf8`` without a copy."""
+    check_utf8(Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)], np.int64)), name, offset)
 
 
 def _undecodable(name: str, encoding: str, error: UnicodeDecodeError, offset: int) -> LexscaleError:

@@ -10,7 +10,7 @@ from lexscale.warehouse.tables import Table, column
 
 
 @dataclass(frozen=True)
-class _OfText:
+class OfText:
     text: str = column("The name of the text: the corpus, or a file, folder or column value that it is grouped by")
 
 
@@ -24,7 +24,7 @@ class FileRow:
 
 
 @dataclass(frozen=True)
-class TextRow(_OfText):
+class TextRow(OfText):
     documents: int = column("The documents joined to make the text")
     tokens: int = column("The length of the text")
     types: int = column("The number of distinct words")
@@ -35,22 +35,34 @@ class TextRow(_OfText):
 
 
 @dataclass(frozen=True)
-class WordRow(_OfText):
+class WordRow(OfText):
     word: str = column("The word")
     count: int = column("Its occurrences in the whole text")
     mean: float | None = column("Its mean count in the whole segments; null if there is none")
     std: float | None = column("The deviation, with n - 1, of its count in the whole segments; null below two")
     segment_length: int = column("The tokens in a segment")
+    residual: float | None = column("log10 of std over the Taylor line: high for a bursty word, low for a steady one")
 
 
 @dataclass(frozen=True)
-class SpectrumRow(_OfText):
+class Growth:
+    """The start of a text, measured as if it were the whole."""
+
+    tokens: int = column("The length of this start of the text")
+    types: int = column("The distinct words in it")
+    segment_length: int = column("The tokens in a segment")
+    alpha: float | None = column("Its Taylor exponent")
+    epsilon: float | None = column("The error of its Taylor fit")
+
+
+@dataclass(frozen=True)
+class SpectrumRow(OfText):
     frequency: int = column("A number of occurrences")
     types: int = column("The number of words that occur so often")
 
 
 @dataclass(frozen=True)
-class HistoryRow(_OfText):
+class HistoryRow(OfText):
     finished_at: datetime = column("When the run finished")
     tokens: int = column("The length of the text")
     types: int = column("The number of distinct words")
@@ -90,16 +102,22 @@ class Span:
     first_row: int = column("The first document, as a row of the documents of the shard")
     rows: int = column("The number of rows")
     continued: bool = column("Whether the first row is more of the last document of the span before")
+    head_tokens: int = column("The tokens of the first row")
+    head_hash: int = column("The hash of the first row")
+    tail_tokens: int = column("The tokens of the last row")
 
 
 FILES = Table("files", (FileRow,))
 TEXTS = Table("texts", (TextRow,))
 WORD_STATS = Table("word_stats", (WordRow,))
 SPECTRA = Table("spectra", (SpectrumRow,))
-TAYLOR_FITS = Table("taylor_fits", (_OfText, TaylorFit))
-ZIPF_FITS = Table("zipf_fits", (_OfText, ZipfFit))
+TAYLOR_FITS = Table("taylor_fits", (OfText, TaylorFit))
+ZIPF_FITS = Table("zipf_fits", (OfText, ZipfFit))
 HISTORY = Table("history", (HistoryRow,), keeps_the_past=True)
+GROWTH = Table("growth", (OfText, Growth))
 RUNS = Table("runs", (RunRow,))
 SPANS = Table("spans", (Span,))
 
-TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, HISTORY, RUNS, SPANS)
+# These exist only once a run has rows for them. An analysis that has none empties its corpus's.
+OPTIONAL = (GROWTH,)
+TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, *OPTIONAL, HISTORY, RUNS, SPANS)

@@ -54,6 +54,11 @@ def read_documents(shard: str, columns: Sequence[str]) -> pa.Table:
     return _read(shard, "documents", columns)
 
 
+def column_names(shard: str) -> list[str]:
+    """The scalar columns that any of the shard's documents has."""
+    return read_documents(shard, ["columns"]).column(0).combine_chunks().keys.unique().to_pylist()
+
+
 def _write(shard: str, part: str, table: pa.Table, **options: object) -> None:
     filesystem, path = locations.resolve(part_of(shard, part))
     pq.write_table(table, path, max(len(table), 1), filesystem=filesystem, write_statistics=False, **options)

@@ -17,7 +17,13 @@ from lexscale import locations
 from lexscale.text.strings import as_arrow
 from lexscale.warehouse.tables import Table
 
-_DISTINCT = {"word", "path", "mean", "std"}  # columns for which a dictionary costs more time than it saves space
+_DISTINCT = {
+    "word",
+    "path",
+    "mean",
+    "std",
+    "residual",
+}  # columns for which a dictionary costs more time than it saves space
 
 
 @dataclass(frozen=True)

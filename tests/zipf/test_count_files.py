@@ -51,7 +51,7 @@ READABLE = {
     "word count, header under a title like a row": "Counts 2024\nWORD FREQUENCY\n" + rows("{word} {count}"),
     "word count, comment": "# counted in 2024\n" + rows("{word} {count}"),
     "phrases": rows("{word} {count}").replace("på", "på en ø").replace("the", "of the"),
-    "uniq -c": rows("{n:7} {word}"),
+    "uniq -c": rows("{n:7} {word}").replace("null", '"'),
     "R table": '"word" "freq"\n' + rows('"{rank}" "{word}" {count}'),
     "csv": rows("{word},{count}"),
     "csv, spaces": rows("{word}, {count}"),

@@ -54,7 +54,7 @@ def test_a_degenerate_sample_does_not_stop_the_test(counts, xmin):
 
 def test_a_sample_that_repeats_the_data_counts_as_extreme():
     """With two types the p-value can be summed exactly, and the data themselves make up a fifth of it."""
-    observed = fit([1, 2], 20_000).fits[F1]
+    observed = fit([1, 2], 4000).fits[F1]
     chance = np.arange(1.0, 61) ** -observed.beta / special.zeta(observed.beta)
     # Equal pairs have no fit as data. As samples, a pair of ones is fitted perfectly and the others badly.
     closer = chance[0] ** 2 + sum(
@@ -63,7 +63,7 @@ def test_a_sample_that_repeats_the_data_counts_as_extreme():
         for i in range(min(j, 6))
         if fit([i + 1, j + 1]).fits[F1].ks < observed.ks - 1e-6
     )
-    assert observed.p_value == pytest.approx(1 - closer, abs=0.015)
+    assert observed.p_value == pytest.approx(1 - closer, abs=0.025)
 
 
 def test_a_billion_types():

@@ -1,52 +1,181 @@
-"""Which reader a file gets."""
+"""From a source, through its containers, to the reader of each file in it."""
 
-import gzip
-import zlib
+import io
 from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import IO
 
 from lexscale import locations
 from lexscale.errors import LexscaleError
 from lexscale.text import gutenberg
 from lexscale.text.decoding import is_seekable
 from lexscale.text.documents import Documents, Part, Reading, Source
+from lexscale.text.formats import aozora, chat, subtitles
+from lexscale.text.formats.archives import spooled, tar_members, zip_members
+from lexscale.text.formats.blocks import whole_text
+from lexscale.text.formats.compression import DAMAGE, damaged, unpacked
+from lexscale.text.formats.delimited import read_delimited
+from lexscale.text.formats.jsonl import has_one_a_line, read_jsonl
+from lexscale.text.formats.mediawiki import read_mediawiki
+from lexscale.text.formats.parquet import read_parquet
+from lexscale.text.formats.recognition import HEAD_BYTES, named_format, naming, shown_format
+from lexscale.text.formats.records import column_key, in_batches
+from lexscale.text.formats.wet import read_wet
 from lexscale.text.plain import read_plain
+from lexscale.text.sources import is_excluded, is_litter
 from lexscale.text.tokenizers import get_tokenizer
+
+VERSION = 1  # raised whenever a reader gives other documents or columns for some file
+DEEPEST_ARCHIVE = 3
+
+
+@dataclass(frozen=True)
+class _File:
+    """A source, or a member of an archive in it."""
+
+    part: Part
+    reading: Reading
+    member: str = ""
+    archives: int = 0  # how many it lies in
+
+    @property
+    def name(self) -> str:
+        return f"{self.part.source.path}: {self.member}" if self.member else self.part.source.path
 
 
 def is_compressed(source: Source) -> bool:
-    return source.path.lower().endswith(".gz")
+    codec, suffix = naming(source.path)
+    return bool(codec) or suffix == "zip" or named_format(suffix, Reading()) == "parquet"
 
 
 def is_splittable(source: Source, reading: Reading) -> bool:
-    """Whether several workers can each read a part of the file."""
-    return not is_compressed(source) and is_seekable(source.encoding) and get_tokenizer(reading.tokenizer).can_cut
+    """Whether several workers can each read a part of the file.
+
+    Where the content then shows that they cannot, the first part is given all of it and the others nothing.
+    """
+    named = naming(source.path)
+    if named.codec or named.is_archive:
+        return False
+    format = named_format(named.suffix, reading) or "text"
+    can_cut = format == "jsonl" or (format == "text" and get_tokenizer(reading.tokenizer).can_cut)
+    return format == "parquet" or (can_cut and is_seekable(source.encoding))
 
 
 def recipe(source: Source, reading: Reading) -> dict[str, object]:
     """All that the source's tokens depend on, besides its bytes."""
+    named = naming(source.path)
     return {
         "tokenizer": reading.tokenizer,
         "tokenizer_version": get_tokenizer(reading.tokenizer).version,
         "encoding": source.encoding,
+        "format": named_format(named.suffix, reading),
+        "text_column": column_key(reading.text_column),
+        "speakers": sorted(chat.speaker_codes(reading.speakers)),
+        "exclude": sorted(reading.exclude) if named.is_archive else [],
+        "reader_version": VERSION,
         "cleanup_version": gutenberg.VERSION,
     }
 
 
 def read_part(part: Part, reading: Reading) -> Iterator[Documents]:
-    """The documents of a part, in order."""
-    source = part.source
+    """The documents of a part, in order. No batch is empty."""
     try:
-        with locations.open_file(source.path) as raw:
-            file = gzip.GzipFile(fileobj=raw) if is_compressed(source) else raw
-            yield from read_plain(
-                file,  # type: ignore[arg-type]
-                source.path,
-                source.encoding,
-                get_tokenizer(reading.tokenizer),
-                part.start,
-                part.stop,
-            )
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise LexscaleError(f"{source.path}: a damaged or truncated gzip file ({error}); fetch it again") from None
+        with locations.open_file(part.source.path) as stream:
+            yield from _unwrap(stream, _File(part, reading), quick=True)
     except OSError as error:
-        raise LexscaleError(f"{source.path}: {error.strerror or error}; check that it can be read") from None
+        raise LexscaleError(f"{part.source.path}: {error.strerror or error}; check that it can be read") from None
+
+
+def _unwrap(stream: IO[bytes], file: _File, quick: bool) -> Iterator[Documents]:
+    """The documents of a stream that may be compressed, or an archive. It is ``quick`` if it can seek at no cost."""
+    named = naming(file.member or file.part.source.path)
+    with ExitStack() as stack:
+        if named.suffix == "tar" and not quick:  # Going back in it would unpack the archive around it again.
+            stream, quick = stack.enter_context(spooled(stream)), True
+        if named.codec:
+            stream, quick = stack.enter_context(unpacked(stream, named.codec, file.name)), False
+        if named.suffix == "zip" and not quick:
+            stream = stack.enter_context(spooled(stream))
+        if named.is_archive:
+            yield from _read_archive(stream, file, named.suffix, quick)
+        else:
+            yield from _read_file(stream, file, named.suffix, quick)
+
+
+def _read_archive(stream: IO[bytes], file: _File, kind: str, quick: bool) -> Iterator[Documents]:
+    if file.archives == DEEPEST_ARCHIVE:
+        raise LexscaleError(f"{file.name}: archives are nested over {DEEPEST_ARCHIVE} deep; unpack the outer ones")
+    prefix = f"{file.member}/" if file.member else ""
+
+    def wanted(path: str) -> bool:
+        return not any(map(is_litter, path.split("/"))) and not is_excluded(prefix + path, file.reading.exclude)
+
+    members = zip_members(stream, file.name, wanted) if kind == "zip" else tar_members(stream, wanted, quick)
+    inner = file
+    try:
+        for path, content, is_quick in members:
+            inner = _File(Part(file.part.source), file.reading, prefix + path, file.archives + 1)
+            for documents in _unwrap(content, inner, is_quick):
+                yield documents if documents.member else replace(documents, member=inner.member)
+    except (*DAMAGE, UnicodeDecodeError) as error:
+        raise damaged(inner.name, f"{kind} archive", error) from None
+    finally:
+        members.close()
+    if inner is file:
+        raise LexscaleError(f"{file.name}: the archive holds no file to read; check it, and --exclude")
+
+
+def _read_file(stream: IO[bytes], file: _File, suffix: str, quick: bool) -> Iterator[Documents]:
+    if quick:
+        start = stream.read(HEAD_BYTES)
+        stream.seek(0)
+    else:
+        stream = buffered = io.BufferedReader(stream, HEAD_BYTES)  # type: ignore[type-var]
+        start = buffered.peek(HEAD_BYTES)
+    head = start.decode(file.part.source.encoding, "replace").removeprefix("\ufeff")
+    named = named_format(suffix, file.reading)
+    format = named or shown_format(start, head, suffix, file.name, file.reading)
+    if format not in ("text", "parquet") and not (format == "jsonl" and has_one_a_line(head)):
+        if file.part.start:
+            return
+        file = replace(file, part=Part(file.part.source))
+    try:
+        if format == "parquet" and not quick:
+            with spooled(stream) as copy:
+                yield from _read_format(copy, file, format)
+        else:
+            yield from _read_format(stream, file, format)
+    except LexscaleError as error:
+        if named or format == "text":
+            raise
+        raise LexscaleError(f"{error} (it begins as {format} does; --format text reads it as plain text)") from None
+
+
+def _read_format(stream: IO[bytes], file: _File, format: str) -> Iterator[Documents]:
+    name, reading, encoding = file.name, file.reading, file.part.source.encoding
+    match format:
+        case "text":
+            return read_plain(stream, name, encoding, get_tokenizer(reading.tokenizer), file.part.start, file.part.stop)
+        case "jsonl":
+            return read_jsonl(stream, name, encoding, reading, file.part.start, file.part.stop)
+        case "parquet":
+            return read_parquet(stream, name, reading, file.part.start, file.part.stop)
+        case "csv" | "tsv":
+            return read_delimited(stream, name, encoding, reading, tabs=format == "tsv")
+        case "wet":
+            return read_wet(stream, name)
+        case "mediawiki":
+            return read_mediawiki(stream, name, encoding)
+        case "chat":
+            spoken = chat.utterances(whole_text(stream, name, encoding), name, reading.speakers)
+            return in_batches(spoken, chat.COLUMNS, name)
+        case "subtitles":
+            return in_batches([[subtitles.spoken_text(whole_text(stream, name, encoding), name)]], (), name)
+        case "aozora":
+            return in_batches([[aozora.body_text(whole_text(stream, name, encoding))]], (), name)
+        case "midi":
+            from lexscale.text.midi import read_midi
+
+            return read_midi(stream, name)
+    raise LexscaleError(f"unknown format {format!r}; see the choices of --format")

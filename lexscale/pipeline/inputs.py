@@ -1,0 +1,79 @@
+"""What a run reads, settled before it touches the warehouse."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lexscale import locations
+from lexscale.engines.protocol import TableName
+from lexscale.errors import LexscaleError
+from lexscale.options import AnalyzeSettings
+from lexscale.progress import counted, log
+from lexscale.text.documents import Source
+from lexscale.text.metadata import describe_files, sort_key
+from lexscale.text.sources import find_inputs, split_glob
+from lexscale.warehouse.schemas import FileRow
+
+
+@dataclass(frozen=True)
+class Inputs:
+    corpus: str
+    sources: list[Source]  # in the corpus's order; a table is one source
+    root: str  # Files and folders are named from here.
+    metadata: Mapping[str, Mapping[str, str]]  # by path
+    skipped: list[FileRow]
+    sort_by: str | None  # the column of the records, if they are to be sorted
+    table: Any = None  # the path of a Delta table, a TableName or a Spark DataFrame
+
+
+def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
+    """The inputs of settings whose paths are absolute, or of a DataFrame."""
+    if [bool(options.paths), bool(options.table), frame is not None].count(True) != 1:
+        raise LexscaleError("name one kind of input: files, folders or globs, or else a table")
+    if frame is not None:
+        if not options.corpus:
+            raise LexscaleError("a DataFrame has no name; give it one with corpus=")
+        return _table(options, options.corpus, "DataFrame", frame)
+    if options.table:
+        return _table(options, options.table.rpartition(".")[2].strip("`"), options.table, TableName(options.table))
+
+    corpus = options.corpus or _default_name(options.paths[0])
+    listing = find_inputs(options.paths, options.warehouse, options.exclude)
+    if tables := [entry.location for entry in listing.entries if entry.is_folder]:
+        if len(listing.entries) > 1:
+            raise LexscaleError(f"{tables[0]}: a Delta table must be the only input; analyse it alone, or --exclude it")
+        return _table(options, corpus, tables[0], tables[0])
+
+    own = options.metadata and locations.absolute(options.metadata)
+    files = [entry for entry in listing.entries if entry.location != own]
+    skipped = [*listing.skipped, *((entry, "the metadata") for entry in listing.entries if entry.location == own)]
+    if not files:
+        raise LexscaleError(f"{options.paths[0]}: every file is left out; check --exclude")
+    metadata = describe_files([entry.location for entry in files], own)
+    if own and (missing := [entry.location for entry in files if entry.location not in metadata.listed]):
+        log.warning("%s has no row for %s, such as %s", own, counted(len(missing), "file"), missing[0])
+    sources = [
+        Source(path, size, modified, metadata.encodings.get(path, options.encoding))
+        for path, _, size, modified, _ in files
+    ]
+    column = options.order_by or ""
+    keys = {path: columns[column] for path, columns in metadata.columns.items() if column in columns}
+    sources.sort(key=lambda source: sort_key(keys.get(source.path), column))
+    root = files[0].location if options.paths == (files[0].location,) else listing.root  # An archive is like a folder.
+    rows = [FileRow(entry.location, entry.size, 0, 0, reason) for entry, reason in skipped]
+    return Inputs(corpus, sources, root, metadata.columns, rows, None if keys else options.order_by)
+
+
+def _table(options: AnalyzeSettings, corpus: str, name: str, table: Any) -> Inputs:
+    if not options.order_by:
+        raise LexscaleError(f"{name}: a table has no order of its own; name a column with --order-by")
+    source = Source(name, 0, 0, "utf-8")
+    return Inputs(options.corpus or corpus, [source], posixpath.dirname(name), {}, [], options.order_by, table)
+
+
+def _default_name(path: str) -> str:
+    """The last name before any wildcard, less suffixes such as ".txt.gz"."""
+    name = posixpath.basename(split_glob(path)[0])
+    return re.sub(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})+$", "", name) or "corpus"

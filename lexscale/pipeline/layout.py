@@ -1,0 +1,36 @@
+"""From spans to texts: which documents each has, in what order, and where the workers will find them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexscale.engines.protocol import Engine
+from lexscale.options import AnalyzeSettings
+from lexscale.pipeline.duplicates import find_duplicates
+from lexscale.pipeline.grouping import Grouping
+from lexscale.pipeline.stretches import plan_stretches
+from lexscale.pipeline.survey import Survey, survey
+from lexscale.warehouse.folder import Warehouse
+from lexscale.warehouse.schemas import Span
+
+_ROWS_FOR_THE_DRIVER = 200_000  # So few documents are surveyed in less time than a Spark job takes to start.
+
+
+def lay_out(
+    engine: Engine,
+    warehouse: Warehouse,
+    spans: Sequence[Span],
+    grouping: Grouping,
+    options: AnalyzeSettings,
+    staging: str,
+) -> tuple[Survey, Counter[str]]:
+    """The survey of the texts, and the duplicates in each. Files that the stretches need are put in ``staging``."""
+    stretches = plan_stretches(warehouse, spans, grouping, engine.workers, options.piece_bytes)
+    surveyor = surveyor_of(engine, spans)
+    duplicates, dropped = find_duplicates(surveyor, stretches, staging if options.deduplicate else None)
+    return survey(surveyor, [replace(one, dropped=dropped) for one in stretches], options.max_tokens), duplicates
+
+
+def surveyor_of(engine: Engine, spans: Sequence[Span]) -> Engine:
+    """The engine for a pass over the documents' rows, which reads no tokens."""
+    return engine.driver if sum(span.rows for span in spans) < _ROWS_FOR_THE_DRIVER else engine
