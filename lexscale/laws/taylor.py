@@ -1,12 +1,13 @@
 """Taylor's law, σ = c μ^α, fitted as Kobayashi and Tanaka-Ishii (ACL 2018) fit it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from lexscale.laws.moments import Floats
+from lexscale.laws.results import column
 
 # Below these a fit says more about the text's length, or about a handful of words, than about its language.
 MIN_SEGMENTS, MIN_POINTS, MIN_SPREAD = 10, 20, 10
@@ -19,12 +20,12 @@ _LIMB = 2**28
 class TaylorFit:
     """The least-squares line through log σ against log μ, with one point for each word whose count varies."""
 
-    segment_length: int = field(metadata={"comment": "The tokens in a segment; compare alpha only at equal lengths"})
-    segments: int = field(metadata={"comment": "The number of whole segments; the partial last one is left out"})
-    points: int = field(metadata={"comment": "The number of words whose count varies between segments"})
-    alpha: float = field(metadata={"comment": "The Taylor exponent: near 0.5 for shuffled words, higher for bursts"})
-    c: float = field(metadata={"comment": "The factor in std = c * mean^alpha"})
-    epsilon: float = field(metadata={"comment": "The root mean square distance from the line, in log10 of std"})
+    segment_length: int = column("The tokens in a segment; compare alpha only at equal lengths")
+    segments: int = column("The number of whole segments; the partial last one is left out")
+    points: int = column("The number of words whose count varies between segments")
+    alpha: float = column("The Taylor exponent: near 0.5 for shuffled words, higher for bursts")
+    c: float = column("The factor in std = c * mean^alpha")
+    epsilon: float = column("The root mean square distance from the line, in log10 of std")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -69,8 +69,8 @@ def analyze(
             spans, faults = ingest(engine, warehouse, inputs, options)
             texts, sizes, word_stats = _measure(engine, warehouse, staging, inputs, options, spans)
             files = [
-                FileRow(source.path, source.size, **vars(sizes.files[source.path]), skipped=faults.get(source.path))
-                for source in inputs.sources
+                FileRow(path, size, *astuple(sizes.files[path]), faults.get(path), inputs.metadata.get(path, {}))
+                for path, size in ((source.path, source.size) for source in inputs.sources)
             ] + inputs.skipped
             read = len(inputs.sources) - len(faults)
             stored = json.dumps(asdict(replace(options, corpus=corpus)) | {"root": inputs.root}, ensure_ascii=False)

@@ -62,7 +62,7 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     keys = {path: columns[column] for path, columns in metadata.columns.items() if column in columns}
     sources.sort(key=lambda source: sort_key(keys.get(source.path), column))
     root = files[0].location if options.paths == (files[0].location,) else listing.root  # An archive is like a folder.
-    rows = [FileRow(entry.location, entry.size, 0, 0, reason) for entry, reason in skipped]
+    rows = [FileRow(entry.location, entry.size, 0, 0, reason, {}) for entry, reason in skipped]
     return Inputs(corpus, sources, root, metadata.columns, rows, None if keys else options.order_by)
 
 

@@ -37,7 +37,9 @@ def is_litter(name: str) -> bool:
 def is_excluded(relative_path: str, patterns: Sequence[str]) -> bool:
     """Whether a glob matches the path, a folder on it, or its last names, whatever their case."""
     path = f"/{relative_path.lower()}/"
-    return any(fnmatch.fnmatchcase(path, f"*/{pattern.lower().removeprefix('./').strip('/')}/*") for pattern in patterns)
+    return any(
+        fnmatch.fnmatchcase(path, f"*/{pattern.lower().removeprefix('./').strip('/')}/*") for pattern in patterns
+    )
 
 
 def find_inputs(paths: Sequence[str], warehouse: str, exclude: Sequence[str] = ()) -> Listing:
@@ -79,7 +81,9 @@ def _sifted(entries: Iterable[Entry], root: str, exclude: Sequence[str]) -> List
             raise LexscaleError(f"{path}: the name is not UTF-8, so it cannot be stored; rename the file")
         if is_excluded(path[len(root) + 1 :], exclude):
             listing.skipped.append((entry, "matches --exclude"))
-        elif (first := firsts.setdefault(entry.identity, path)) != path and len({*map(os.path.realpath, (first, path))}) == 1:
+        elif (first := firsts.setdefault(entry.identity, path)) != path and len(
+            {*map(os.path.realpath, (first, path))}
+        ) == 1:
             listing.skipped.append((entry, f"the same file as {first}"))
         else:
             listing.entries.append(entry)

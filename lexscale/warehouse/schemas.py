@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from lexscale.laws.results import ControlTest, GroupTest, Profile, column
 from lexscale.laws.taylor import TaylorFit
 from lexscale.laws.zipf import ZipfFit
-from lexscale.warehouse.tables import Table, column
+from lexscale.warehouse.tables import Table
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class FileRow:
     documents: int = column("The documents read from it")
     tokens: int = column("The tokens read from it")
     skipped: str | None = column("Why the file was left out; null if it was read")
+    metadata: Mapping[str, str] = column("What --metadata and folders named column=value say of it")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,49 @@ class Growth:
 class SpectrumRow(OfText):
     frequency: int = column("A number of occurrences")
     types: int = column("The number of words that occur so often")
+
+
+@dataclass(frozen=True)
+class CurvePoint(OfText):
+    law: str = column("heaps, ebeling or correlation")
+    x: int = column("Tokens read; characters in a window; or the lag")
+    y: float = column("Distinct words; the summed variance of the counts of characters; or the autocorrelation")
+
+
+@dataclass(frozen=True)
+class OfControl(OfText):
+    kind: str = column("How the control was made: shuffle, bigram, documents or within-documents")
+
+
+@dataclass(frozen=True)
+class OfSample(OfControl):
+    sample: int = column("The number of the sample, from 0")
+    seed: int = column("The seed of all the samples")
+    tokens: int = column("The length of the sample")
+    types: int = column("The distinct words in it")
+
+
+@dataclass(frozen=True)
+class ControlPoint(OfControl):
+    """The Taylor plot of a control's first sample, with words that would overlap in a figure merged."""
+
+    mean: float = column("The mean count of a word in the segments of sample 0")
+    std: float = column("Its deviation")
+    words: int = column("The words that lie within about 2% of this point")
+
+
+@dataclass(frozen=True)
+class OfComparison:
+    comparison: str = column("The name of the comparison: its corpora and its grouping")
+
+
+@dataclass(frozen=True)
+class Compared(OfText):
+    group_name: str = column("The group of the text")
+    document_length: int | None = column("The length that all documents were cut to; null if they were not")
+    beta_f1: float | None = column("The Zipf exponent under f1")
+    beta_f2: float | None = column("The Zipf exponent under f2")
+    beta_f3: float | None = column("The Zipf exponent under f3")
 
 
 @dataclass(frozen=True)
@@ -115,9 +160,17 @@ TAYLOR_FITS = Table("taylor_fits", (OfText, TaylorFit))
 ZIPF_FITS = Table("zipf_fits", (OfText, ZipfFit))
 HISTORY = Table("history", (HistoryRow,), keeps_the_past=True)
 GROWTH = Table("growth", (OfText, Growth))
+LAW_FITS = Table("law_fits", (OfText, Profile))
+CURVES = Table("curves", (CurvePoint,))
+CONTROLS = Table("controls", (OfSample, TaylorFit))
+CONTROL_TESTS = Table("control_tests", (OfControl, ControlTest))
+CONTROL_POINTS = Table("control_points", (ControlPoint,))
+# These two are partitioned by the comparison, which may span corpora.
+COMPARISONS = Table("comparisons", (OfComparison, Compared, Profile))
+COMPARISON_TESTS = Table("comparison_tests", (OfComparison, GroupTest))
 RUNS = Table("runs", (RunRow,))
 SPANS = Table("spans", (Span,))
 
 # These exist only once a run has rows for them. An analysis that has none empties its corpus's.
-OPTIONAL = (GROWTH,)
+OPTIONAL = (GROWTH, LAW_FITS, CURVES, CONTROLS, CONTROL_TESTS, CONTROL_POINTS, COMPARISONS, COMPARISON_TESTS)
 TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, *OPTIONAL, HISTORY, RUNS, SPANS)

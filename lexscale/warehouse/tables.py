@@ -5,9 +5,10 @@ import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import pyarrow as pa
+
+from lexscale.laws.results import column
 
 PARTITION = "corpus_key"
 
@@ -19,10 +20,6 @@ _TYPES = {
     datetime: pa.timestamp("us", "UTC"),
     Mapping[str, str]: pa.map_(pa.string(), pa.string()),
 }
-
-
-def column(comment: str) -> Any:
-    return dataclasses.field(metadata={"comment": comment})
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,32 @@
 """What a fit of Zipf's law returns. ``ZipfFit`` is also the schema of the table ``zipf_fits``."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from lexscale.laws.results import column
 
 
 @dataclass(frozen=True)
 class ZipfFit:
     """One model fitted to one spectrum."""
 
-    model: str = field(
-        metadata={"comment": "f1: power law in the mass function; f2: in the survival function; f3: in the ranks"}
+    model: str = column("f1: power law in the mass function; f2: in the survival function; f3: in the ranks")
+    xmin: int = column("The lower cut-off: only types that occur at least this often are fitted")
+    beta: float = column("The exponent of the frequency spectrum, by maximum likelihood")
+    beta_error: float | None = column("The 1-sigma error of beta; null at the edge of its range")
+    log_likelihood: float = column("The natural log of the likelihood at beta")
+    lr: float = column("2 ln(L / L0), where the null hypothesis is f1 with beta = 2")
+    lr_limit: float | None = column(
+        "The upper 3-sigma limit of lr under the null; null with too few simulations to resolve"
     )
-    xmin: int = field(metadata={"comment": "The lower cut-off: only types that occur at least this often are fitted"})
-    beta: float = field(metadata={"comment": "The exponent of the frequency spectrum, by maximum likelihood"})
-    beta_error: float | None = field(metadata={"comment": "The 1-sigma error of beta; null at the edge of its range"})
-    log_likelihood: float = field(metadata={"comment": "The natural log of the likelihood at beta"})
-    lr: float = field(metadata={"comment": "2 ln(L / L0), where the null hypothesis is f1 with beta = 2"})
-    lr_limit: float | None = field(
-        metadata={"comment": "The upper 3-sigma limit of lr under the null; null with too few simulations to resolve"}
-    )
-    lr_p_value: float | None = field(
-        metadata={"comment": "The chance of an lr this large under the null; null without simulations"}
-    )
-    ks: float = field(metadata={"comment": "The Kolmogorov-Smirnov distance between the data and the fitted model"})
-    p_value: float | None = field(
-        metadata={"comment": "The chance of a ks this large if the model is true; null without simulations"}
-    )
-    simulations: int = field(metadata={"comment": "The number of simulated samples behind each p-value"})
-    fitted_types: int = field(metadata={"comment": "The number of types that occur at least xmin times"})
-    at_edge: bool = field(metadata={"comment": "Whether beta lies at the edge of the range that the model allows"})
-    best: bool = field(metadata={"comment": "Whether this model has the highest likelihood of the three"})
-    vuong: float | None = field(
-        metadata={"comment": "The Vuong z against the best model, negative when worse; null for the best itself"}
-    )
-    vuong_p_value: float | None = field(
-        metadata={"comment": "The two-sided p-value of vuong: small when the best model is really better"}
-    )
+    lr_p_value: float | None = column("The chance of an lr this large under the null; null without simulations")
+    ks: float = column("The Kolmogorov-Smirnov distance between the data and the fitted model")
+    p_value: float | None = column("The chance of a ks this large if the model is true; null without simulations")
+    simulations: int = column("The number of simulated samples behind each p-value")
+    fitted_types: int = column("The number of types that occur at least xmin times")
+    at_edge: bool = column("Whether beta lies at the edge of the range that the model allows")
+    best: bool = column("Whether this model has the highest likelihood of the three")
+    vuong: float | None = column("The Vuong z against the best model, negative when worse; null for the best itself")
+    vuong_p_value: float | None = column("The two-sided p-value of vuong: small when the best model is really better")
 
 
 @dataclass(frozen=True)
