@@ -8,7 +8,10 @@ from lexscale import settings
 from lexscale.settings import Settings, StrPath, one_of, setting, several, whole_number
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "wet", "mediawiki", "subtitles", "chat", "aozora", "midi")
-_TOKENIZERS = "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, regex:PATTERN or hf:MODEL"
+_TOKENIZERS = (
+    "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, "
+    "regex:PATTERN or hf:MODEL"
+)
 
 
 @dataclass(frozen=True)

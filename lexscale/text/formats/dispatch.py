@@ -100,6 +100,9 @@ def _unwrap(stream: IO[bytes], file: _File, quick: bool) -> Iterator[Documents]:
         if named.is_archive:
             yield from _read_archive(stream, file, named.suffix, quick)
         else:
+            if not quick:
+                stream = io.BufferedReader(stream, HEAD_BYTES)  # type: ignore[type-var]
+                stack.callback(stream.detach)  # Else it would close the stream before its end has been checked.
             yield from _read_file(stream, file, named.suffix, quick)
 
 
@@ -131,8 +134,7 @@ def _read_file(stream: IO[bytes], file: _File, suffix: str, quick: bool) -> Iter
         start = stream.read(HEAD_BYTES)
         stream.seek(0)
     else:
-        stream = buffered = io.BufferedReader(stream, HEAD_BYTES)  # type: ignore[type-var]
-        start = buffered.peek(HEAD_BYTES)
+        start = stream.peek(HEAD_BYTES)  # type: ignore[attr-defined]
     head = start.decode(file.part.source.encoding, "replace").removeprefix("\ufeff")
     named = named_format(suffix, file.reading)
     format = named or shown_format(start, head, suffix, file.name, file.reading)
