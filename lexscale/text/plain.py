@@ -10,12 +10,14 @@ from functools import partial
 from itertools import pairwise
 from typing import IO, NamedTuple
 
+from lexscale.errors import LexscaleError
 from lexscale.text import gutenberg
 from lexscale.text.decoding import check_utf8, transcode
 from lexscale.text.documents import Documents
 from lexscale.text.strings import Strings
 from lexscale.text.tokenizers import LONGEST_RUN, Tokenizer
 
+LARGEST_RECORD = 100_000_000  # bytes; the longest novels take a tenth of this
 BLOCK_BYTES = 8 << 20
 _MARGIN = gutenberg.REACH_BYTES + LONGEST_RUN
 _PASSAGE_BYTES = 1 << 20  # small enough for the tokenizer's arrays to stay in the cache
@@ -31,7 +33,13 @@ class _Window(NamedTuple):
 def read_plain(
     file: IO[bytes], name: str, encoding: str, tokenizer: Tokenizer, start: int = 0, stop: int | None = None
 ) -> Iterator[Documents]:
-    """The file as one document, in passages. With ``start`` or ``stop``, the encoding must be seekable."""
+    """The file as one document, in passages if the tokenizer allows.
+
+    With ``start`` or ``stop``, it must allow them, and the encoding must be seekable.
+    """
+    if not tokenizer.can_cut:
+        yield Documents(gutenberg.without_boilerplate(read_whole(file, name, encoding)))
+        return
     continued = start > 0
     for window in _windows(file, name, encoding, start, stop):
         for first, last in _passages(window, tokenizer):
@@ -42,6 +50,21 @@ def read_plain(
             continued = True
     if not continued:
         yield Documents(Strings.join([b""]))
+
+
+def read_whole(file: IO[bytes], name: str, encoding: str) -> Strings:
+    """All of a file as one string, less its byte order mark."""
+    data = bytearray()
+    for block in transcode(_blocks(file, 0, None), encoding, name):
+        data += block
+        if len(data) > LARGEST_RECORD:
+            raise LexscaleError(
+                f"{name}: over {LARGEST_RECORD:,} bytes, and this format or tokenizer takes a file whole; split it"
+            )
+    begin = len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8)
+    text = Strings.join([memoryview(data)[begin:]])
+    check_utf8(text, name, begin)
+    return text
 
 
 def _windows(file: IO[bytes], name: str, encoding: str, start: int, stop: int | None) -> Iterator[_Window]:

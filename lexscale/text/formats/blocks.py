@@ -6,7 +6,8 @@ from functools import partial
 from typing import IO
 
 from lexscale.text.decoding import check_bytes, transcode
-from lexscale.text.formats.records import BATCH_BYTES, LARGEST_RECORD, too_large
+from lexscale.text.formats.records import BATCH_BYTES
+from lexscale.text.plain import LARGEST_RECORD, read_whole
 
 
 def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -43,10 +44,5 @@ class Backlog:
 
 def whole_text(file: IO[bytes], name: str, encoding: str) -> str:
     """A file that is cleaned in one go, with every line ended by a line feed."""
-    backlog = Backlog(blocks_of(file), name, encoding)
-    while not backlog.ended:
-        if len(backlog.data) > LARGEST_RECORD:
-            raise too_large(name)
-        backlog.read_more()
-    text = backlog.take(len(backlog.data)).decode()
+    text = read_whole(file, name, encoding).to_arrow()[0].as_py()
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")

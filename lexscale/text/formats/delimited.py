@@ -14,7 +14,8 @@ from lexscale.errors import LexscaleError
 from lexscale.text.documents import Documents, Reading
 from lexscale.text.formats.blocks import Backlog, blocks_of
 from lexscale.text.formats.csv_outline import BAD_QUOTE, BAD_WIDTH, STRAY_QUOTE, outline
-from lexscale.text.formats.records import LARGEST_RECORD, column_key, documents_of, no_text_column, too_large
+from lexscale.text.formats.records import column_key, documents_of, no_text_column, too_large
+from lexscale.text.plain import LARGEST_RECORD
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"

@@ -16,13 +16,13 @@ from lexscale.text.formats.blocks import Backlog, blocks_of
 from lexscale.text.formats.json_outline import DEEPEST, outline
 from lexscale.text.formats.records import (
     BATCH_BYTES,
-    LARGEST_RECORD,
     column_key,
     documents_of,
     leaves,
     not_text,
     too_large,
 )
+from lexscale.text.plain import LARGEST_RECORD
 
 MOST_COLUMNS = 2_000
 _MOST_KEYS_FOR_ARROW = 500  # Arrow gives every key a column, even a key in a list, and every row a place in each.

@@ -9,7 +9,8 @@ from lexscale.errors import LexscaleError
 from lexscale.text.decoding import transcode
 from lexscale.text.documents import Documents
 from lexscale.text.formats.blocks import blocks_of
-from lexscale.text.formats.records import LARGEST_RECORD, in_batches, too_large
+from lexscale.text.formats.records import in_batches, too_large
+from lexscale.text.plain import LARGEST_RECORD
 
 _UNSHOWN_NAMESPACES = ("-2", "6", "14")  # media, files and categories, whose links are not words of the article
 

@@ -12,10 +12,10 @@ from lexscale.errors import LexscaleError
 from lexscale.text import gutenberg
 from lexscale.text.documents import Documents, Reading
 from lexscale.text.formats import cells
+from lexscale.text.plain import LARGEST_RECORD
 from lexscale.text.strings import Strings
 
 BATCH_BYTES = 1 << 20  # small enough for the tokenizer's arrays to stay in the cache
-LARGEST_RECORD = 100_000_000  # bytes; the longest novels take a tenth of this
 _LISTED_COLUMNS = 30
 
 

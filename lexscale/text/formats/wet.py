@@ -6,7 +6,8 @@ from typing import IO
 
 from lexscale.errors import LexscaleError
 from lexscale.text.documents import Documents
-from lexscale.text.formats.records import LARGEST_RECORD, in_batches, too_large
+from lexscale.text.formats.records import in_batches, too_large
+from lexscale.text.plain import LARGEST_RECORD
 
 _FIELDS = {"url": "warc-target-uri", "date": "warc-date", "language": "warc-identified-content-language"}
 _LARGEST_HEADER = 1_000_000
