@@ -2,7 +2,6 @@
 
 import glob
 from collections.abc import Mapping
-from urllib.parse import unquote
 
 import deltalake
 import duckdb
@@ -31,7 +30,7 @@ def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Tabl
 def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable) -> duckdb.DuckDBPyRelation:
     files = table.file_uris()
     if table.protocol().min_reader_version == 1 and files:
-        paths = [glob.escape(unquote(file.removeprefix("file://"))) for file in files]
+        paths = list(map(glob.escape, files))
         return connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
     # With deletion vectors or renamed columns, as another client may leave them, the files alone are not the table.
     return connection.from_arrow(pa.table(table.scan()).drop_columns([PARTITION]))
