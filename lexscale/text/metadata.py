@@ -15,8 +15,14 @@ from lexscale.text.documents import Part, Reading, Source
 from lexscale.text.formats import read_part
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
-# Dates with the day or the month first, or without leading zeros, and numbers with commas.
-UNSORTABLE = r"^(\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}\b.*|\d{4}[/.-](\d[/.-]\d+|\d+[/.-]\d)\b.*|[+-]?\d[\d.,]*,\d+)$"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_UNSORTABLE_FORMS = (
+    r"\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}\b",  # 31/01/2024
+    r"\d{4}[/.-](\d[/.-]\d+|\d+[/.-]\d)\b",  # 2024-1-31
+    rf"([A-Za-z]{{3,9}},? )?(\d\d?[ -]{_MONTH}[ -]\d\d|{_MONTH} (\d\d?,? [\d:+ ]*)?\d{{4}}\b)",  # 31 Jan 2024
+    "[+-]?\\d[\\d., \u00a0\u202f]*,\\d+(\\.\\d+)?$",  # 1,234.5 or 1 234,5
+)
+UNSORTABLE = f"^({'|'.join(_UNSORTABLE_FORMS)})"
 _PARTITION = re.compile(r"/(\w+)=(?!__HIVE_DEFAULT_PARTITION__)([^/]+)(?=/)")
 
 

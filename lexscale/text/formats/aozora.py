@@ -2,10 +2,10 @@
 
 import re
 
-_LEGEND = re.compile(r"^-{10,}\n+.{0,3}テキスト中に現れる記号について(?:.*\n){1,100}?-{10,}$", re.MULTILINE)
+_LEGEND = re.compile(r"^-{10,}+\s++.{0,3}テキスト中に現れる記号について(?:.*+\n){1,100}?-{10,}+ *$", re.MULTILINE)
 # It ends at the library's signature, since another book may follow, or else at the end of the file.
 _COLOPHON = re.compile(
-    r"^(?:底本[：:]|［＃本文終わり］)(?:.*\n){0,300}?(?:このファイルは、インターネットの図書館.*|.*\Z)", re.MULTILINE
+    r"^(?:底本[：:]|［＃本文終わり］)(?:.*+\n){0,300}?(?:このファイルは、インターネットの図書館.*|.*+\Z)", re.MULTILINE
 )
 _NOTE = re.compile(r"※?［＃(?:[^［］\n]|［[^［］\n]*］)*+］")
 _RUBY = re.compile(r"《[^《》\n]*》|｜")

@@ -25,16 +25,21 @@ def _tabs_in_line(data: Bytes, at: int) -> int:
 
 
 @kernel
-def _closing_quote(data: Bytes, at: int, row_tabs: int) -> int:
-    """The quote that closes the one at ``at``, or the data's length. -1 if a line of ``row_tabs`` tabs comes first."""
+def _closing_quote(data: Bytes, at: int, tabs: int, row_tabs: int) -> int:
+    """The quote that closes the one at ``at``, or the data's length. ``tabs`` come before it in its row.
+
+    -1 if it stays open from one line of ``row_tabs`` tabs into another.
+    """
     at += 1
     while at < len(data):
         if data[at] == _QUOTE:
             if at + 1 == len(data) or data[at + 1] != _QUOTE:
                 return at
             at += 1
+        elif data[at] == _TAB:
+            tabs += 1
         elif row_tabs and _ends_line(data[at]):
-            if _tabs_in_line(data, at + 1) == row_tabs:
+            if tabs == row_tabs and _tabs_in_line(data, at + 1) == row_tabs:
                 return -1
             row_tabs *= at + 1 < len(data) and _ends_line(data[at + 1])  # Only the next line that is not empty counts.
         at += 1
@@ -68,7 +73,7 @@ def outline(data: Bytes, delimiter: int, width: int, final: bool) -> tuple[int, 
             end = cell = at + 1
             cells, blank, quoted = 1, True, False
         elif byte == _QUOTE and at == cell:
-            close = _closing_quote(data, at, width - 1 if delimiter == _TAB else 0)
+            close = _closing_quote(data, at, cells - 1, width - 1 if delimiter == _TAB else 0)
             if close >= len(data) - 1 and not final:
                 return end, lines, WHOLE
             if 0 <= close < len(data) - 1 and (data[close + 1] == delimiter or _ends_line(data[close + 1])):

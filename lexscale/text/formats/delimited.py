@@ -17,12 +17,15 @@ from lexscale.text.formats.csv_outline import BAD_QUOTE, BAD_WIDTH, STRAY_QUOTE,
 from lexscale.text.formats.records import column_key, documents_of, no_text_column, too_large
 from lexscale.text.plain import LARGEST_RECORD
 
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t,;|"  # the likelier first, where a row holds several
 _NO_DELIMITER = "\x1f"
 _HEADER_BYTES = 128_000  # within the csv module's limit on a cell
 _TITLE_ROWS = 30
 _LINE = re.compile(r'(?:(?<![^,;\t|\r\n])"[^"]*+(?:""[^"]*+)*+"|[^\r\n])*+(?:\r\n?|\n|\Z)')
 _DECLARATION = re.compile(r'"?sep=([\t -~])"?[,;\t]*\s*', re.IGNORECASE)
+_NAMES = re.compile(r'"?[\w.]*+"?([,;|])(?:"?[\w.]++"?\1)*+"?[\w.]++"?[\r\n]', re.ASCII)
+_TABBED = re.compile(r"[^\t\r\n]++(\t)[^\r\n]*[^\s]")
+_FEWEST_ROWS = 4  # that show a table when no header names the text column
 _LABEL = re.compile(r"(?:[\w#%][\w .:/#%-]{0,60})?")
 
 
@@ -33,8 +36,13 @@ class Header(NamedTuple):
 
 
 def find_header(head: str, reading: Reading) -> Header | None:
-    """The first row that names the text column. Only rows with fewer cells, such as titles, may come before it."""
+    """The first row that names the text column. Only rows with fewer cells, such as titles, may come before it.
+
+    A column given as a number means that the file has no header, unless it is a row of numbers, as pandas writes.
+    """
     wanted, delimiters = column_key(reading.text_column), _DELIMITERS
+    if re.fullmatch(r"[1-9]\d?", wanted) and not re.match(r'[\d"\t,;|]++[\r\n]', head):
+        return _numbered(head, int(wanted))
     widest, after_blank = dict.fromkeys(delimiters, 0), True
     for line in islice(_LINE.finditer(head), _TITLE_ROWS + 1):
         if not line.start() and (declared := _DECLARATION.fullmatch(line[0])):
@@ -46,12 +54,26 @@ def find_header(head: str, reading: Reading) -> Header | None:
             if wanted in map(column_key, labels) and (filled > widest[delimiter] or (filled == 1 and after_blank)):
                 return Header(labels, delimiter, line.end())
             widest[delimiter] = max(widest[delimiter], filled)
-        after_blank = not line[0].strip(delimiters + " \r\n")
+        after_blank = line[0].startswith("#") or not line[0].strip(delimiters + '" \r\n')
     return None
 
 
+def _numbered(head: str, column: int) -> Header | None:
+    first = next((line[0] for line in _LINE.finditer(head) if line[0].strip()), "")
+    for delimiter in _DELIMITERS:
+        if (width := len(_cells(first, delimiter))) >= max(column, 2):
+            return Header([str(index + 1) for index in range(width)], delimiter, 0)
+    return Header(["1"], _NO_DELIMITER, 0) if column == 1 else None
+
+
 def looks_delimited(head: str, reading: Reading) -> bool:
-    """Whether text begins as a table with the text column does. Prose has a space after each comma."""
+    """Whether text begins as a table does, whatever its columns. Prose has a space after each comma."""
+    if first := _NAMES.match(head) or _TABBED.match(head):
+        delimiter = first[1]
+        rows = [line[0] for line in _LINE.finditer(head) if line[0].strip()][: None if head[-1] == "\n" else -1]
+        widths = {row.count("\t") if delimiter == "\t" else len(_cells(row, delimiter)) for row in rows}
+        if len(rows) >= _FEWEST_ROWS and len(widths) == 1 and not any(row[0] == "\t" for row in rows):
+            return True
     if not re.search(rf'(?:^|[,;\t|"\r\n]){re.escape(column_key(reading.text_column))} *[,;\t|"\r\n]', head.lower()):
         return False
     header = find_header(head, reading)
@@ -76,7 +98,8 @@ def read_delimited(file: IO[bytes], name: str, encoding: str, reading: Reading, 
     if header is None:
         backlog.take(backlog.data.find(b"\n") + 1)  # The cause may be the encoding.
         rows = (_cells(line, delimiter) for line in head.splitlines()[:_TITLE_ROWS] for delimiter in _DELIMITERS)
-        raise no_text_column(name, _likely_labels(list(rows)), reading)
+        error = no_text_column(name, _likely_labels(list(rows)), reading)
+        raise LexscaleError(f"{error}, by its number if there is no header")
     width = len(header.labels)
     delimiter = header.delimiter if width > 1 else "\t" if tabs else _NO_DELIMITER
     lines = len(backlog.take(len(head[: header.end].encode(errors="surrogateescape"))).splitlines())

@@ -45,7 +45,7 @@ def outline(data: Bytes) -> tuple[int, int, int, bool, bool]:
                 return end, lines_before_end, keys, first_stray < end, True
             parents[depth + 1] = key if depth else uint64(0)
             depth += 1
-        elif (byte == _CLOSE_OBJECT or byte == _CLOSE_ARRAY) and depth:
+        elif ((byte == _CLOSE_OBJECT) | (byte == _CLOSE_ARRAY)) and depth:
             depth -= 1
             key = parents[depth + 1]
             if not depth:

@@ -38,10 +38,7 @@ def _articles(file: IO[bytes], name: str, encoding: str) -> Iterator[tuple[str, 
             # Old dumps have no <ns> or <redirect>.
             is_article = element.findtext("{*}ns", "1" if colon and prefix in namespaces else "0").strip() == "0"
             if is_article and element.find("{*}redirect") is None and text[:9].upper() != "#REDIRECT":
-                try:
-                    yield prose_of(text, unshown), title
-                except RecursionError:
-                    raise LexscaleError(f"{name}: page {title!r} is nested too deep to parse; remove it") from None
+                yield prose_of(text, unshown), title
             text = ""
 
 

@@ -30,7 +30,7 @@ _UNREAD = re.compile(
     "|avro|orc|arrow|feather|sqlite|7z|rar|lz4"
 )
 _OPENING = re.compile(
-    rf"""\s*+(?: (?P<jsonl> (?:\[\s*+)?\{{\s*+"[^"\n]*+"\s*+: )
+    rf"""\s*+(?: (?P<jsonl> (?:\[\s*+)?\{{\s*+(?:"[^"\n]*+"|'\w++')\s*+: )
                | (?P<wet> WARC/\d\.\d+\r?\n )
                | (?P<subtitles> WEBVTT(?:[ \t].*)?[\r\n] | \d++[ \t]*+[\r\n]++{TIMING} )
                | (?P<chat> @(?:UTF8|Begin)[ \t]*[\r\n] | @(?:Font|PID):\t )
@@ -73,6 +73,8 @@ def shown_format(start: bytes, head: str, suffix: str, name: str, reading: Readi
     """The format of a file whose name gives none. ``head`` is its ``start``, decoded."""
     if magic := _MAGIC.get(start[:5]):
         return magic
+    if not start:
+        return "text"
     opening = match.lastgroup if (match := _OPENING.match(head)) else None
     if _is_code(reading):  # JSON in a source tree is a setting, unless it has the text column.
         has_column = opening == "jsonl" and re.search(rf'(?i)"{re.escape(reading.text_column)}"\s*:', head)
