@@ -1,6 +1,6 @@
 """Kernels that cut bytes into chunks and turn chunks into tokens.
 
-A chunk is a longest run of bytes that a tokenizer cannot rule out at a glance. It holds any number of tokens.
+A chunk is a stretch of bytes that is found at a glance and gives the same tokens, any number of them, wherever it is.
 """
 
 from collections.abc import Iterable
@@ -41,6 +41,31 @@ def find_chunks(data: Bytes, offsets: Offsets, inside: Bytes) -> tuple[Offsets, 
             before = now
         edges[count] = offsets[string + 1]
         count += before
+        ends[string] = count >> uint64(1)
+    return edges[:count], ends
+
+
+@kernel
+def cut_before(data: Bytes, offsets: Offsets, first: Bytes, after: Bytes) -> tuple[Offsets, Offsets]:
+    """Like ``find_chunks``, but the chunks leave out no byte.
+
+    A new one begins at each ``first`` byte that follows a character which begins with an ``after`` byte.
+    """
+    edges = np.empty(2 * (offsets[-1] - offsets[0] + 1), np.int64)
+    ends = np.empty(len(offsets) - 1, np.int64)
+    count = uint64(0)
+    for string in range(len(ends)):
+        start, stop = offsets[string], offsets[string + 1]
+        if start < stop:
+            edges[count], lead = start, data[start]
+            count += uint64(1)
+            for at in range(uint64(start + 1), uint64(stop)):
+                byte = data[at]
+                edges[count] = edges[count + uint64(1)] = at
+                count += uint64(2) * uint64(first[byte] & after[lead])
+                lead = lead if byte & 0xC0 == 0x80 else byte
+            edges[count] = stop
+            count += uint64(1)
         ends[string] = count >> uint64(1)
     return edges[:count], ends
 

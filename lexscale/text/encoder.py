@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexscale.text.chunks import are_plain, byte_set, expand, find_chunks
+from lexscale.errors import LexscaleError
+from lexscale.text.chunks import expand
 from lexscale.text.lexicon import Lexicon
-from lexscale.text.strings import Ids, Offsets, Strings
+from lexscale.text.strings import Ids, Notes, Offsets, Strings
 from lexscale.text.tokenizers import LONGEST_RUN, Tokenizer
-from lexscale.text.words import GLUE
+from lexscale.text.words import unglued
 
 _RULE_BYTES = 1 << 18  # The rule makes a Python object for each token, so it takes this many bytes at a time.
-_IN_TOKEN = 1 - byte_set(b"\r\n")
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,15 @@ class Encoder:
         self._batches: list[tuple[Ids, Offsets]] = []
 
     def add(self, documents: Strings, name: str = "") -> None:
-        """Take some documents of the file ``name``, and overwrite their bytes."""
-        if self._tokenizer.prepare:
-            self._tokenizer.prepare(documents.data)
-        edges, ends = find_chunks(documents.data, documents.offsets, self._tokenizer.inside)
+        """Take some documents of the file ``name``. Their bytes may be overwritten."""
+        if isinstance(documents, Notes) and not self._tokenizer.takes_notes:
+            raise LexscaleError("a MIDI file holds no text; pass --tokenizer midi, or leave it out with --exclude")
+        source, edges, ends = self._tokenizer.chunks(documents, name)
         known = len(self._chunks)
-        ids = self._chunks.add_slices(documents.data, edges)
+        ids = self._chunks.add_slices(source, edges)
         chunks = self._chunks.strings
         for chunk in known + np.flatnonzero(np.diff(chunks.offsets[known:]) > LONGEST_RUN):
-            data, at = _unglued(chunks.data[chunks.offsets[chunk] : chunks.offsets[chunk + 1]].tobytes()), 0
+            data, at = unglued(chunks.data[chunks.offsets[chunk] : chunks.offsets[chunk + 1]].tobytes()), 0
             while at < len(data):  # This refuses a run that is too long.
                 at = self._tokenizer.next_cut(data, at + LONGEST_RUN // 2)
         self._batches.append((ids, ends))
@@ -50,7 +50,7 @@ class Encoder:
         """The tokens of all the documents taken."""
         chunks = self._chunks.strings
         words = Lexicon(len(chunks))
-        plain = are_plain(chunks.data, chunks.offsets, self._tokenizer.roles)
+        plain = self._tokenizer.are_tokens(chunks)
         single = np.empty(len(chunks), np.int32)
         single[plain] = words.add(chunks.take(np.flatnonzero(plain)))
         several, bounds = self._apply_rule(chunks.take(np.flatnonzero(~plain)), words)
@@ -75,14 +75,7 @@ class Encoder:
         ids, counts = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
         cuts = np.searchsorted(chunks.offsets, np.arange(0, chunks.offsets[-1], _RULE_BYTES))
         for first, last in pairwise(sorted({*cuts.tolist(), len(chunks)})):
-            offsets = chunks.offsets[first : last + 1]
-            ended = np.insert(chunks.data[offsets[0] : offsets[-1]], offsets[1:] - offsets[0], ord("\r"))
-            data = Strings.join([self._tokenizer.rule(_unglued(ended.tobytes()).decode()).encode()]).data
-            edges, ends = find_chunks(data, np.append(0, np.flatnonzero(data == ord("\r"))), _IN_TOKEN)
+            data, edges, ends = self._tokenizer.tokens(Strings(chunks.data, chunks.offsets[first : last + 1]))
             ids.append(words.add_slices(data, edges))
             counts.append(np.diff(ends, prepend=0))
         return np.concatenate(ids), np.cumsum(np.concatenate(counts))
-
-
-def _unglued(data: bytes) -> bytes:
-    return data.replace(bytes([GLUE, GLUE]), b"\n").replace(bytes([GLUE]), b"\n")

@@ -64,7 +64,7 @@ def intern(
             first, second, slot = keys[i, 0], keys[i, 1], keys[i, 2]
             while True:
                 held = slots[slot + uint64(1)]
-                found = np.int64(held >> uint64(32)) - 1
+                found: int | np.int64 = np.int64(held >> uint64(32)) - 1
                 if slots[slot] == first and held & _LOW == second and second != _LONG and found >= 0:
                     break
                 start, stop = edges[step * (done + i)], edges[step * (done + i) + 1]

@@ -46,6 +46,10 @@ class Strings:
         return Strings.from_arrow(self.to_arrow().take(as_arrow(indices)))
 
 
+class Notes(Strings):
+    """Documents whose lines are notes of music, which a tokenizer of text would make nonsense of."""
+
+
 def as_arrow(values: NDArray[np.number]) -> pa.Array:
     """A view of numbers. ``pa.array`` would import pandas to do this, which takes longer than a book's analysis."""
     buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]

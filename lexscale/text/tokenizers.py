@@ -1,25 +1,28 @@
-"""The tokenizers, by name."""
+"""The tokenizers, by name. docs/tokenizers.md gives the rule of each."""
 
 import codecs
-import functools
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_letters, digits
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from lexscale.errors import LexscaleError
 from lexscale.settings import suggest
-from lexscale.text import words
-from lexscale.text.chunks import INNER, PLAIN, byte_set
-from lexscale.text.strings import Bytes
+from lexscale.text import characters, words
+from lexscale.text.chunks import byte_set
+from lexscale.text.runs import NOT_LINE_END, Runs
+from lexscale.text.slices import Slices, whole
+from lexscale.text.strings import Strings
 
 LONGEST_RUN = 1_000_000  # bytes without a place where a tokenizer could stop
 
-_ALPHANUMERIC = (ascii_letters + digits).encode()
-_NOT_ASCII = range(128, 256)
+_IN_WORD = byte_set([*(ascii_letters + digits).encode(), *b"'", *range(128, 256)])
+_NOT_SPACE = 1 - byte_set(b" \t\n\v\f\r")
+_SPACE = regex.compile(r"[^\S\r]")
 
 
 class RunTooLongError(LexscaleError):
@@ -29,35 +32,22 @@ class RunTooLongError(LexscaleError):
 
 @dataclass(frozen=True)
 class Tokenizer:
-    """A tokenizer in two steps: a fast cut of bytes into chunks, then an exact rule for each distinct chunk."""
+    """A tokenizer in two steps: a fast cut of documents into chunks, then an exact rule for each distinct chunk.
 
-    version: int  # raised whenever the tokens of some text change
-    inside: Bytes  # the bytes that a chunk may hold; never a line end
-    rule: Callable[[str], str]  # chunks, each ended by "\r" -> the same, with "\n" around their tokens
-    cut: regex.Pattern[str]  # a text may be cut before any match, and its tokens stay the same
-    prepare: Callable[[Bytes], None] | None = None  # rewrites the bytes in place before they are cut
+    One that must see a whole document does all its work in the first step, and its chunks are its tokens.
+    """
+
+    version: int | str  # changes whenever the tokens of some text do
+    chunks: Callable[[Strings, str], Slices]  # of the documents of a named file
+    tokens: Callable[[Strings], Slices] = whole  # of chunks
+    cut: regex.Pattern[str] | None = None  # a text may be cut before any match, and its tokens stay the same
+    are_tokens: Callable[[Strings], NDArray[np.bool_]] = lambda chunks: np.zeros(len(chunks), bool)  # at a glance
+    takes_notes: bool = False
 
     @property
     def can_cut(self) -> bool:
         """Whether a document can be tokenised in passages, and so by several workers."""
-        return True
-
-    @functools.cached_property
-    def roles(self) -> Bytes:
-        """What the rule leaves alone, learnt from the rule: most chunks then need not go through it.
-
-        A character is ``PLAIN`` if it is a token by itself, and ``INNER`` if it is kept between two letters. Among
-        those of one or two bytes, only marks can change with their neighbours.
-        """
-        characters = [c for c in map(chr, range(0x800)) if c not in "\r\n" and unicodedata.category(c)[0] != "M"]
-        roles = np.zeros(0x800, np.uint8)
-        for role, shape in ((INNER, "a{}a"), (PLAIN, "{}")):
-            chunks = [shape.format(character) for character in characters]
-            results = self.rule("\r".join(chunks) + "\r").split("\r")
-            for character, chunk, result in zip(characters, chunks, results, strict=False):
-                if result.strip("\n") == chunk:
-                    roles[ord(character)] = role
-        return roles
+        return self.cut is not None
 
     def next_cut(self, data: bytes | memoryview, at: int) -> int:
         """The first safe place to cut UTF-8 ``data`` after ``at``. It depends on no byte before ``at``."""
@@ -65,7 +55,7 @@ class Tokenizer:
             at += 1
         for reach in (256, LONGEST_RUN):
             text, _ = codecs.utf_8_decode(data[at : at + reach], "surrogateescape", False)
-            if match := self.cut.search(text, 1):
+            if self.cut and (match := self.cut.search(text, 1)):
                 return at + len(text[: match.start()].encode(errors="surrogateescape"))
         if len(data) - at > LONGEST_RUN:
             raise RunTooLongError
@@ -76,24 +66,60 @@ def _strip_lines(chunks: str) -> str:
     return "\r".join(map(str.strip, chunks.split("\r")))
 
 
-_TOKENIZERS = {
-    "words": Tokenizer(
-        version=1,
-        inside=byte_set([*_ALPHANUMERIC, *b"'", *_NOT_ASCII]),
-        rule=words.split_words,
-        cut=words.CUT,
-        prepare=words.prepare_words,
-    ),
-    "lines": Tokenizer(
-        version=1,
-        inside=1 - byte_set(b"\r\n"),
-        rule=_strip_lines,
-        cut=regex.compile("[\r\n]"),
-    ),
+def _split_at_spaces(chunks: str) -> str:
+    return unicodedata.normalize("NFC", _SPACE.sub("\n", chunks))
+
+
+def _of_runs(version: int, runs: Runs, cut: regex.Pattern[str]) -> Tokenizer:
+    return Tokenizer(version, runs.chunks, runs.tokens, cut, runs.are_tokens)
+
+
+def _regex(pattern: str) -> Tokenizer:
+    from lexscale.text.pattern import Pattern
+
+    return Tokenizer(1, Pattern(pattern).tokens)
+
+
+def _hugging_face(name: str) -> Tokenizer:
+    from lexscale.text import hugging_face
+
+    model = hugging_face.load(name)
+    version = f"1-{model.digest}"
+    if model.is_word_by_word:
+        return Tokenizer(version, hugging_face.chunks, model.tokens, hugging_face.CUT)
+    return Tokenizer(version, model.tokens)
+
+
+def _code(language: str | None) -> Tokenizer:
+    import pygments
+
+    from lexscale.text.code import Code
+
+    return Tokenizer(f"1-pygments-{pygments.__version__}", Code(language).tokens)
+
+
+_LINES = _of_runs(1, Runs(NOT_LINE_END, _strip_lines), regex.compile("[\r\n]"))
+_FIXED = {
+    "words": _of_runs(1, Runs(_IN_WORD, words.split_words, words.lower_and_glue), words.CUT),
+    "words+punctuation": _of_runs(1, Runs(_NOT_SPACE, words.split_words_and_signs, words.glue), words.CUT),
+    "elisions": _of_runs(1, Runs(_IN_WORD, words.split_elisions, words.lower_and_glue), words.CUT),
+    "whitespace": _of_runs(1, Runs(_NOT_SPACE, _split_at_spaces), regex.compile(r"\s")),
+    "characters": Tokenizer(1, characters.chunks, characters.tokens, characters.CUT),
+    "lines": _LINES,
+    "midi": replace(_LINES, version=1, takes_notes=True),  # midi.py makes the tokens, and a change there counts here
 }
+_FAMILIES = {"code": (_code, "LANGUAGE"), "regex": (_regex, "PATTERN"), "hf": (_hugging_face, "NAME_OR_FOLDER")}
 
 
 def get_tokenizer(name: str) -> Tokenizer:
-    if name not in _TOKENIZERS:
-        raise LexscaleError(f"unknown tokenizer {name!r}; {suggest(name, _TOKENIZERS)}")
-    return _TOKENIZERS[name]
+    if name in _FIXED:
+        return _FIXED[name]
+    if name == "code":
+        return _code(None)
+    family, _, argument = name.partition(":")
+    if family not in _FAMILIES:
+        raise LexscaleError(f"unknown tokenizer {name!r}; {suggest(family, [*_FIXED, *_FAMILIES])}")
+    make, metavar = _FAMILIES[family]
+    if not argument:
+        raise LexscaleError(f"the tokenizer {name!r} is incomplete; write {family}:{metavar}")
+    return make(argument)

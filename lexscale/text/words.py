@@ -1,4 +1,4 @@
-"""The rule of the ``words`` tokenizer. docs/inputs.md states it in prose."""
+"""The rules of ``words``, ``elisions`` and ``words+punctuation``. docs/tokenizers.md states them in prose."""
 
 import functools
 import unicodedata
@@ -16,36 +16,55 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{My
 _SPELLINGS = {"\u2019": "'", "\u02bc": "'", "\u00ad": "", "\u0640": ""}
 
 _RUN = regex.compile(rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}]*+(?:[{_JOINERS}][\p{{L}}\p{{M}}\p{{N}}]++)*+|\r")
+_RUN_OR_SIGN = regex.compile(rf"{_RUN.pattern}|[\p{{P}}\p{{S}}]\p{{M}}*+")
+_ELISION = regex.compile(r"'(?<=[^'\r\n]')(?=[^'\r\n])")
 _WRAPPED = regex.compile(rf"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
 _HAS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _NOT_A_WORD = regex.compile(r"(?<![^\n])[^\p{L}\p{N}\r\n]++(?![^\n])")
+_NOT_A_WORD_OR_SIGN = regex.compile(r"(?<![^\n])[^\p{L}\p{N}\p{P}\p{S}\r\n]++(?![^\n])")
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}\r\n]")
 # ICU has no dictionary for the kana repeat marks. Meeting one changes how that breaker treats later text, so a
 # run with one gets a breaker to itself.
 _NO_DICTIONARY = regex.compile("[\u3031-\u3035]")
 
-CUT = regex.compile(rf"[^\p{{L}}\p{{M}}\p{{N}}{_JOINERS}\r\n]|(?<![{_UNSPACED}\r])[\r\n]")
-GLUE = 0xFE  # Stands for a line end inside a chunk. UTF-8 never holds it.
+# NFC makes a middle dot of the Greek ano teleia, and may make an unspaced letter of a letter and a mark.
+CUT = regex.compile(rf"[^\p{{L}}\p{{M}}\p{{N}}{_JOINERS}\u0387\r\n]|(?<![{_UNSPACED}\p{{M}}\r])[\r\n]")
+_GLUE = 0xFE  # Stands for a line end inside a chunk. UTF-8 never holds it.
 
 
 def split_words(chunks: str) -> str:
     """Chunks, each ended by a carriage return, with a line feed put between their tokens."""
-    text = "\n".join(_RUN.findall(_WRAPPED.sub("", chunks)))
+    text = unicodedata.normalize("NFC", _respelt(_RUN, chunks).lower()).replace("i\u0307", "i")
+    return _split_unspaced(text, _NOT_A_WORD)
+
+
+def split_elisions(chunks: str) -> str:
+    return _ELISION.sub("'\n", split_words(chunks))
+
+
+def split_words_and_signs(chunks: str) -> str:
+    text = _respelt(_RUN_OR_SIGN, unicodedata.normalize("NFC", chunks))
+    return _split_unspaced(unicodedata.normalize("NFC", text), _NOT_A_WORD_OR_SIGN)
+
+
+def _respelt(run: regex.Pattern[str], chunks: str) -> str:
+    text = "\n".join(run.findall(_WRAPPED.sub("", chunks)))
     for old, new in _SPELLINGS.items():
         text = text.replace(old, new)
-    text = unicodedata.normalize("NFC", text.lower()).replace("i\u0307", "i")
-    return _split_unspaced(text) if _HAS_UNSPACED.search(text) else text
+    return text
 
 
-def _split_unspaced(text: str) -> str:
+def _split_unspaced(text: str, unwanted: regex.Pattern[str]) -> str:
     """Break the runs that hold an unspaced script by dictionary, many to a breaker, since making one is slow."""
+    if not _HAS_UNSPACED.search(text):
+        return text
     runs = text.split("\n")
     unspaced = [i for i, run in enumerate(runs) if run != "\r" and _HAS_UNSPACED.search(run)]
     alone = {i for i in unspaced if _NO_DICTIONARY.search(runs[i])} if _NO_DICTIONARY.search(text) else set()
     for group in [[i for i in unspaced if i not in alone], *([i] for i in alone)]:
         broken = "\n".join(_breaker()("\r".join([runs[i] for i in group]), "root"))
         if _NOT_A_LETTER.search(broken):
-            broken = _NOT_A_WORD.sub("", broken)
+            broken = unwanted.sub("", broken)
         for i, words in zip(group, broken.split("\r"), strict=bool(group)):
             runs[i] = words
     return "\n".join(runs)
@@ -61,15 +80,29 @@ def _breaker() -> Any:
     return WordBreaker
 
 
-@kernel
-def prepare_words(data: Bytes) -> None:
-    """Lower the ASCII capitals, and glue line ends that may lie inside a word of an unspaced script.
+def lower_and_glue(data: Bytes) -> None:
+    _lower(data)
+    glue(data)
 
-    Those scripts take three or more bytes a character. Gluing too much is harmless: ``split_words`` decides.
-    """
-    suspect = False
+
+def unglued(data: bytes) -> bytes:
+    return data.replace(bytes([_GLUE, _GLUE]), b"\n").replace(bytes([_GLUE]), b"\n")
+
+
+@kernel
+def _lower(data: Bytes) -> None:
+    """Lower the ASCII capitals."""
     for at in range(uint64(len(data))):
         data[at] += (data[at] >= 65) & (data[at] <= 90) and 32
+
+
+@kernel
+def glue(data: Bytes) -> None:
+    """Hide the line ends that may lie inside a word of an unspaced script.
+
+    Those scripts take three or more bytes a character. Gluing too much is harmless: the rule decides.
+    """
+    suspect = False
     for at in range(uint64(len(data) - 2)):
         suspect |= (data[at + uint64(1)] <= 13) & (data[at + uint64(2)] >= 0xE0)
     if suspect:
@@ -77,4 +110,4 @@ def prepare_words(data: Bytes) -> None:
             if (data[at] <= 13) & (data[at - 1] & 0xC0 == 0x80) & (data[at - 2] & 0xC0 == 0x80):
                 size = 2 if data[at] == 13 and data[at + 1] == 10 else 1
                 if (data[at] == 10 or data[at] == 13) and data[at + size] >= 0xE0:
-                    data[at] = data[at + size - 1] = GLUE
+                    data[at] = data[at + size - 1] = _GLUE
