@@ -7,13 +7,16 @@ from lexscale.errors import LexscaleError
 
 if TYPE_CHECKING:
     from lexscale.pipeline.analyze import analyze
+    from lexscale.pipeline.compare import compare
+    from lexscale.pipeline.control import control
     from lexscale.pipeline.demo import demo
+    from lexscale.pipeline.fit_laws import fit_laws
     from lexscale.pipeline.measure import measure
     from lexscale.pipeline.sql import sql
     from lexscale.pipeline.zipf import zipf
 
 __version__ = "0.1.0"
-__all__ = ["LexscaleError", "analyze", "demo", "measure", "sql", "zipf"]
+__all__ = ["LexscaleError", "analyze", "compare", "control", "demo", "fit_laws", "measure", "sql", "zipf"]
 
 
 def __getattr__(name: str) -> Any:

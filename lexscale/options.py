@@ -8,6 +8,8 @@ from lexscale import settings
 from lexscale.settings import Settings, StrPath, one_of, setting, several, whole_number
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "wet", "mediawiki", "subtitles", "chat", "aozora", "midi")
+_SEGMENT_LENGTH, _TOKENS = whole_number(2, 10**7), whole_number(1, 10**15)
+_KINDS = ("shuffle", "bigram", "documents", "within-documents")
 _TOKENIZERS = (
     "words, words+punctuation, elisions, whitespace, characters, lines, code[:LANGUAGE], midi, "
     "regex:PATTERN or hf:MODEL"
@@ -23,23 +25,32 @@ class WarehouseSettings:
 
 
 @dataclass(frozen=True)
-class SimulationSettings:
+class WorkerSettings(WarehouseSettings):
+    workers: int | None = setting(None, whole_number(1, 10**5), "N", "tasks to run at once (default: every core)")
+
+
+@dataclass(frozen=True)
+class SeedSettings:
+    seed: int = setting(0, whole_number(0, 2**63 - 1), "N", "the seed of all that is random")
+
+
+@dataclass(frozen=True)
+class SimulationSettings(SeedSettings):
     simulations: int | None = setting(
         None, whole_number(0, 10**7), "N", "simulated samples for each Zipf test; 0 for none (default: chosen for you)"
     )
-    seed: int = setting(0, whole_number(0, 2**63 - 1), "N", "the seed of the simulations")
 
 
 @dataclass(frozen=True)
 class MeasureSettings(SimulationSettings):
     tokenizer: str = setting("words", settings.text, "NAME", _TOKENIZERS)
-    segment_length: int = setting(5620, whole_number(2, 10**7), "N", "tokens in each segment of Taylor's law")
-    max_tokens: int | None = setting(None, whole_number(1, 10**15), "N", "cut every text to this length")
+    segment_length: int = setting(5620, _SEGMENT_LENGTH, "N", "tokens in each segment of Taylor's law")
+    max_tokens: int | None = setting(None, _TOKENS, "N", "cut every text to this length")
     sweep: bool = setting(False, settings.switch, "", "also fit α at other segment lengths, and on starts of the text")
 
 
 @dataclass(frozen=True)
-class AnalyzeSettings(WarehouseSettings, MeasureSettings):
+class AnalyzeSettings(WorkerSettings, MeasureSettings):
     paths: tuple[str, ...] = setting((), settings.paths, "PATH", "files, folders, globs, URIs or a Delta table")
     table: str | None = setting(None, settings.name, "NAME", "a table in Spark's catalog, in place of paths")
     corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the first path's)")
@@ -60,14 +71,40 @@ class AnalyzeSettings(WarehouseSettings, MeasureSettings):
     deduplicate: bool = setting(False, settings.switch, "", "drop documents that repeat an earlier one of their text")
     exclude: tuple[str, ...] = setting((), several(settings.text), "GLOB", "leave out such files; may be repeated")
     skip_unreadable: bool = setting(False, settings.switch, "", "leave out files that cannot be read, and record them")
-    workers: int | None = setting(None, whole_number(1, 10**5), "N", "tasks to run at once (default: every core)")
     piece_bytes: int | None = setting(
         None, whole_number(16, 2**28), "N", "input bytes for each shard; it changes no result (default: up to 32 MB)"
     )
 
 
+@dataclass(frozen=True)
+class CorpusSettings(WorkerSettings):
+    corpus: str | None = setting(None, settings.name, "CORPUS", "a corpus in the warehouse (default: the only one)")
+
+
+@dataclass(frozen=True)
+class ControlSettings(CorpusSettings, SeedSettings):
+    kind: str = setting("shuffle", one_of(*_KINDS), "|".join(_KINDS), "how the controls are made")
+    samples: int = setting(20, whole_number(1, 10**5), "N", "controls for each text")
+
+
+@dataclass(frozen=True)
+class CompareSettings(WorkerSettings, SeedSettings):
+    corpora: tuple[str, ...] = setting((), several(settings.name), "CORPUS", "corpora in the warehouse")
+    group_by: str | None = setting(
+        None, settings.column, "COLUMN", "a key of texts.metadata (default: each corpus, or each text of one)"
+    )
+    max_tokens: int | None = setting(
+        None, _TOKENS, "N", "cut every text to this length, and leave out shorter ones (default: the shortest's)"
+    )
+    segment_length: int | None = setting(
+        None, _SEGMENT_LENGTH, "N", "tokens in each segment (default: as analysed, or less if texts are short)"
+    )
+    document_length: int | None = setting(
+        None, whole_number(2, 10**15), "N", "cut documents into pieces of this length (default: a typical short one's)"
+    )
+    whole_texts: bool = setting(False, settings.switch, "", "cut nothing, and compare whole texts as the papers do")
+
+
 def load_part(kind: type[Settings], config: StrPath | None, given: Mapping[str, Any]) -> Settings:
-    """Some of the settings of an analysis, so that its YAML file also serves the commands that follow it."""
-    settings.load(kind, None, given)
-    whole = settings.load(AnalyzeSettings, config, given)
-    return kind(**{field.name: getattr(whole, field.name) for field in fields(kind)})  # type: ignore[arg-type]
+    """The settings of a command that follows an analysis, and that the analysis's YAML file serves as well."""
+    return settings.load(kind, config, given, [field.name for field in fields(AnalyzeSettings)])

@@ -8,7 +8,7 @@ import dataclasses
 import difflib
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,8 +24,13 @@ def setting(default: Any, parse: Parser, metavar: str, description: str) -> Any:
     return dataclasses.field(default=default, metadata={"parse": parse, "metavar": metavar, "help": description})
 
 
-def load(kind: type[Settings], config: StrPath | None, given: Mapping[str, Any]) -> Settings:
-    """Checked settings: the defaults, then the YAML file ``config``, then those of ``given`` that are not None."""
+def load(
+    kind: type[Settings], config: StrPath | None, given: Mapping[str, Any], others: Collection[str] = ()
+) -> Settings:
+    """Checked settings: the defaults, then the YAML file ``config``, then those of ``given`` that are not None.
+
+    The file may also hold the keys ``others``, which are for another command.
+    """
     parsers = {field.name: field.metadata["parse"] for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
     sources = [("", given)] if config is None else [(f"{config}: ", _read_yaml(config)), ("", given)]
     values = {}
@@ -33,6 +38,8 @@ def load(kind: type[Settings], config: StrPath | None, given: Mapping[str, Any])
         for key, value in source.items():
             name = str(key).replace("-", "_")
             if name not in parsers:
+                if source is not given and name in others:
+                    continue
                 raise LexscaleError(f"{where}unknown setting {key!r}; {suggest(name, parsers)}")
             if value is not None:
                 try:

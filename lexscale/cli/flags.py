@@ -4,16 +4,16 @@ import argparse
 import dataclasses
 from typing import Any
 
-POSITIONAL = "paths"
 
-
-def add_settings(parser: argparse.ArgumentParser, kind: type[Any]) -> None:
-    """Add a flag for each field of ``kind``, then ``--config`` and ``--json``."""
+def add_settings(parser: argparse.ArgumentParser, kind: type[Any], positional: str = "paths") -> None:
+    """Add a flag for each field of ``kind`` but the positional one, then ``--config`` and ``--json``."""
     for field in dataclasses.fields(kind):
         metavar, description = field.metadata["metavar"], field.metadata["help"]
         flag = f"--{field.name.replace('_', '-')}"
-        if field.name == POSITIONAL:
-            parser.add_argument(field.name, nargs="*", metavar=metavar, help=description)
+        if field.name == positional:
+            parser.add_argument(
+                field.name, nargs="*" if field.default == () else "?", metavar=metavar, help=description
+            )
         elif field.default is False:
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=description)
         elif field.default == ():

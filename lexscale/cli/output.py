@@ -5,6 +5,7 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+_SCREENFUL = 60
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -28,13 +29,26 @@ def print_text(text: str = "") -> None:
     print(textwrap.fill(text, shutil.get_terminal_size().columns) if sys.stdout.isatty() else text)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[int] = ()) -> None:
-    """Print aligned columns; those whose positions are in ``right`` are aligned on the right. No cell is cut."""
+def figure(value: float | None, form: str = ".3f", missing: str = "-") -> str:
+    return missing if value is None else format(value, form)
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[int] = (), stored: bool = False
+) -> None:
+    """Print aligned columns; those whose positions are in ``right`` are aligned on the right. No cell is cut.
+
+    If the rows are ``stored`` in a table as well, only a screenful is printed.
+    """
     from rich.cells import cell_len
 
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    rows = list(rows)
+    shown = rows[:_SCREENFUL] if stored else rows
+    lines = [[printable(cell) for cell in row] for row in (header, *shown)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         print("  ".join(gaps[i] + cell if i in right else cell + gaps[i] for i, cell in enumerate(line)).rstrip())
+    if len(shown) < len(rows):
+        print(f"... and {len(rows) - len(shown):,} more in the tables")

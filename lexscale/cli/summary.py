@@ -11,7 +11,6 @@ from lexscale.options import WarehouseSettings
 from lexscale.pipeline.results import Analysis, Text
 from lexscale.progress import counted
 
-_MOST_TEXTS = 60
 _ALPHA = "α is near 0.5 for shuffled words, about 0.58 for novels, and higher the more words come in bursts."
 
 
@@ -56,16 +55,14 @@ def _print_one(text: Text, length: int) -> None:
 
 def _print_many(texts: tuple[Text, ...], length: int) -> None:
     rows = []
-    for text in texts[:_MOST_TEXTS]:
+    for text in texts:
         line, best = text.taylor_at(length), next((fit for fit in text.zipf if fit.best), None)
         taylor = [f"{line.alpha:.3f}", f"{line.epsilon:.3f}"] if line else ["-", "-"]
         p_value = "" if not best or best.p_value is None else f"{best.p_value:.2g}"
         zipf = [best.model, f"{best.beta:.3f}", p_value] if best else ["-", "-", ""]
         rows.append([text.text, f"{text.tokens:,}", f"{text.types:,}", *taylor, *zipf])
     print()
-    print_table(["text", "tokens", "types", "Taylor α", "ε", "best Zipf", "β", "KS p"], rows, range(1, 8))
-    if len(texts) > _MOST_TEXTS:
-        print_text(f"... and {len(texts) - _MOST_TEXTS:,} more in the tables")
+    print_table(["text", "tokens", "types", "Taylor α", "ε", "best Zipf", "β", "KS p"], rows, range(1, 8), True)
     print()
     if alphas := [line.alpha for text in texts if (line := text.taylor_at(length))]:
         mean = f"Mean α = {fmean(alphas):.3f} (SD {stdev(alphas):.3f}). " if len(alphas) > 1 else ""
@@ -93,7 +90,9 @@ def _cautions(analysis: Analysis, files: int, documents: int) -> list[str]:
         )
     sizes = [text.tokens for text in texts if text.zipf]
     if sizes and max(sizes) > 1.5 * min(sizes):
-        cautions.append("α and β drift with a text's length, and these lengths differ; --max-tokens makes them equal.")
+        cautions.append(
+            "α and β drift with a text's length, and these lengths differ; lexscale compare makes them equal."
+        )
     if duplicates := sum(text.duplicates for text in texts):
         fate = "they were removed" if settings.deduplicate else "--deduplicate removes them"
         cautions.append(
@@ -110,5 +109,5 @@ def _print_next_step(analysis: Analysis) -> None:
     corpus = analysis.corpus.replace("'", "''")
     query = f"select text, word, count from word_stats where corpus = '{corpus}' order by residual desc limit 20"
     quoted = shlex.quote(query) if set(query) & set('"$`\\!') else f'"{query}"'
-    print_text(f"The tables are in {warehouse}. For the burstiest words:")
+    print_text(f"The tables are in {warehouse}, for lexscale report, laws, control and compare. The burstiest words:")
     print(printable(f"  lexscale sql{flag} {quoted}"))

@@ -101,9 +101,10 @@ class LocalEngine:
                 lambda bucket: gather(map(receive, bucket)), [places[bucket] for bucket in sorted(places)], lambda: None
             )
 
-    def read(self, path: str, column: str, value: str) -> pa.Table:
+    def read(self, path: str, **where: str) -> pa.Table:
+        predicate = " and ".join(f"{column} = '{value}'" for column, value in where.items())
         with _table_errors(path):
-            return pa.table(open_table(path).scan(predicate=f"{column} = '{value}'"))
+            return pa.table(open_table(path).scan(predicate=predicate or None))
 
     def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
         # The workers have written the Parquet already, so it is moved and committed, not written again.

@@ -59,8 +59,8 @@ class Engine(Protocol):
     ) -> list[Result]:
         """Each task sends items to numbered buckets. The result of gathering each bucket that got any, in order."""
 
-    def read(self, path: str, column: str, value: str) -> pa.Table:
-        """The few rows of a table that have this value, which is lexscale's own and needs no quoting."""
+    def read(self, path: str, **where: str) -> pa.Table:
+        """The few rows of a table that have these values, which are lexscale's own and need no quoting."""
 
     def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
         """In one commit, make these staged files the corpus's rows or, if the table keeps the past, add them."""

@@ -88,8 +88,11 @@ class SparkEngine:
         partitions = max(min(rounds * self.workers, len(tasks)), 1)
         return self._session.createDataFrame(rows, ENVELOPE).repartitionByRange(partitions, "key"), envelopes.opened
 
-    def read(self, path: str, column: str, value: str) -> pa.Table:
-        return _to_arrow(self._load(path).where(F.col(column) == value))
+    def read(self, path: str, **where: str) -> pa.Table:
+        rows = self._load(path)
+        for column, value in where.items():
+            rows = rows.where(F.col(column) == value)
+        return _to_arrow(rows)
 
     def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
         patterns = [re.sub(r"([\\*?\[\]{}])", r"\\\1", _uri(file)) for file in files]

@@ -101,7 +101,8 @@ class Tallier:
     def _densify(self, ids: Ids, vocabulary: int) -> tuple[Ids, Ids, Integers]:
         if vocabulary > len(self._scratch):
             self._scratch = np.full(2 * vocabulary, -1, np.int32)
-        return densify(ids, self._scratch)
+        dense = np.empty(len(ids), np.int32)
+        return dense, *densify(ids, self._scratch, dense)
 
 
 def mean_and_std(total: Integers, squares: Integers, segments: int) -> tuple[Floats, Floats]:

@@ -11,12 +11,12 @@ Integers = NDArray[np.int64]
 
 
 @kernel
-def densify(ids: Ids, scratch: Ids) -> tuple[Ids, Ids, Integers]:
-    """The ids renumbered from 0 in order of first appearance; then the old id, and the count, of each new one.
+def densify(ids: Ids, scratch: Ids, dense: Ids) -> tuple[Ids, Integers]:
+    """Renumber the ids from 0 in order of first appearance; return the old id, and the count, of each new one.
 
-    ``scratch`` has a place for every id, and holds -1 before and after, so the cost follows ``len(ids)`` alone.
+    The new ids go to ``dense``, which may be ``ids``. ``scratch`` has a place for every id, and holds -1 before and
+    after, so the cost follows ``len(ids)`` alone.
     """
-    dense = np.empty(len(ids), np.int32)
     words = np.empty(min(len(ids), len(scratch)), np.int32)
     counts = np.zeros(len(words), np.int64)
     distinct = 0
@@ -30,7 +30,7 @@ def densify(ids: Ids, scratch: Ids) -> tuple[Ids, Ids, Integers]:
         counts[uint64(word)] += 1
     for at in range(distinct):
         scratch[words[at]] = -1
-    return dense, words[:distinct], counts[:distinct]
+    return words[:distinct], counts[:distinct]
 
 
 @kernel

@@ -20,8 +20,8 @@ from lexscale.pipeline.inputs import Inputs, resolve_inputs
 from lexscale.pipeline.layout import lay_out, surveyor_of
 from lexscale.pipeline.results import Analysis, Text
 from lexscale.pipeline.store import Store
-from lexscale.pipeline.survey import Survey, segments_within_documents
-from lexscale.pipeline.views import segment_lengths, views_of
+from lexscale.pipeline.survey import Survey, document_lengths
+from lexscale.pipeline.views import views_of
 from lexscale.pipeline.word_stats import stage_word_stats
 from lexscale.settings import StrPath, load
 from lexscale.text.tokenizers import get_tokenizer
@@ -98,22 +98,13 @@ def _measure(
     column, length = options.group_by, options.segment_length
     if not any(span.tokens for span in spans):
         raise LexscaleError(f"{inputs.sources[0].path}: no tokens were found; check the input and --tokenizer")
-    labels = {path: columns[column] for path, columns in inputs.metadata.items() if column in columns}
-    grouping = Grouping(column, inputs.corpus, inputs.root, labels)
+    grouping = Grouping.of(column, inputs.corpus, inputs.root, inputs.metadata)
     sizes, duplicates = lay_out(engine, warehouse, spans, grouping, options, staging.folder)
     if column not in BY_PATH and set(sizes.texts) == {NO_VALUE}:
-        known = {
-            *shards.column_names(warehouse.path(spans[0].shard)),
-            *(k for row in inputs.metadata.values() for k in row),
-        }
-        raise LexscaleError(
-            f"no document has a value in the column {column!r}; --group-by takes {', '.join([*BY_PATH, *sorted(known)])}"
-        )
-    within = {}
-    if options.within_documents:
-        within = segments_within_documents(
-            surveyor_of(engine, spans), sizes.stretches, segment_lengths(length, options.sweep)
-        )
+        known = set(shards.column_names(warehouse.path(spans[0].shard))).union(*inputs.metadata.values())
+        choices = ", ".join([*BY_PATH, *sorted(known)])
+        raise LexscaleError(f"no document has a value in the column {column!r}; --group-by takes {choices}")
+    within = document_lengths(surveyor_of(engine, spans), sizes.stretches) if options.within_documents else {}
     views = {
         text: views_of(text, sizes.texts[text].tokens, length, options.sweep, within.get(text))
         for text in sorted(sizes.texts)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,11 @@ class Grouping:
     by: str  # one of BY_PATH, or a column
     corpus: str
     root: str  # Files and folders are named from here.
-    labels: Mapping[str, str] = field(default_factory=dict)  # by source: the column's value, where that is the file's
+    labels: Mapping[str, str]  # by source: the column's value, where that is the file's
+
+    @classmethod
+    def of(cls, by: str, corpus: str, root: str, metadata: Mapping[str, Mapping[str, str]]) -> "Grouping":
+        return cls(by, corpus, root, {path: columns[by] for path, columns in metadata.items() if by in columns})
 
     @property
     def columns(self) -> list[str]:

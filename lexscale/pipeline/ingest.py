@@ -1,7 +1,6 @@
 """Ingest: the input to shards."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -43,12 +42,11 @@ def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: Analyz
         results = engine.map(partial(_ingest_piece, warehouse, folder, reading), tasks, advance)
         faults = {path: fault for _, found in reversed(results) for path, fault in found.items()}
         _refuse_or_report(faults, inputs, options)
-    by_path, spans, sequence = {source.path: source for source in inputs.sources}, [], Counter[str]()
+    by_path, spans = {source.path: source for source in inputs.sources}, list[Span]()
     for extent in (extent for extents, _ in results for extent in extents if extent.source not in faults):
         source = by_path[extent.source]
         steps, fingerprint = json.dumps(recipe(source, reading), sort_keys=True), f"{source.size}:{source.modified_ns}"
-        spans.append(Span(sequence=sequence[source.path], fingerprint=fingerprint, recipe=steps, **extent._asdict()))
-        sequence[source.path] += 1
+        spans.append(Span(sequence=len(spans), fingerprint=fingerprint, recipe=steps, **extent._asdict()))
     return spans, faults
 
 

@@ -18,14 +18,12 @@ def sql(query: str, *, config: StrPath | None = None, spark: Any = None, **setti
     The settings are ``warehouse`` and ``engine``. ``config`` may be the YAML file of an analysis.
     """
     options = load_part(WarehouseSettings, config, settings)
-    warehouse = Warehouse.at(options.warehouse)
-    tables = {name: warehouse.path(name) for name in warehouse.tables()} if warehouse.exists() else {}
-    if "runs" not in tables:
-        raise LexscaleError(f"{warehouse.root}: no warehouse is there; run 'lexscale analyze', or give --warehouse")
+    warehouse = Warehouse.with_tables(options.warehouse)
+    tables = {name: warehouse.path(name) for name in warehouse.tables()}
     if not query.strip(" \t\r\n;"):
         raise LexscaleError(f"the query is empty; the tables are {', '.join(tables)}")
     with open_engine(options.engine, spark=spark) as engine:
-        for run in engine.read(tables["runs"], "status", "running").to_pylist():
+        for run in engine.read(tables["runs"], status="running").to_pylist():
             log.warning(
                 "Run %s on corpus %r has not finished, so that corpus's tables may come from different runs; "
                 "analyse it again if that run has died",

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 from lexscale.engines.protocol import Engine
@@ -20,6 +22,8 @@ from lexscale.warehouse.tables import PARTITION, Table
 
 Row = Mapping[str, Any]
 
+_OF_COMPARISONS = (schemas.COMPARISON_TESTS, schemas.COMPARISONS)
+
 
 class Store:
     """The tables, for one run on one corpus. The warehouse must be locked."""
@@ -27,11 +31,23 @@ class Store:
     def __init__(self, engine: Engine, warehouse: Warehouse, staging: Staging) -> None:
         self._engine, self._warehouse, self._staging = engine, warehouse, staging
         self._key = corpus_key(staging.corpus)
-        runs = []
-        if "runs" in warehouse.tables():
-            runs = engine.read(warehouse.path("runs"), PARTITION, self._key).to_pylist()
-        self._runs: list[Row] = sorted(runs, key=lambda run: run["started_at"])
         self.touched = False  # whether any table may refer to this run's shards
+
+    @cached_property
+    def _runs(self) -> list[Row]:
+        return sorted(self.read(schemas.RUNS), key=lambda run: run["started_at"])
+
+    def read(self, table: Table) -> list[Row]:
+        """The corpus's rows of a table that is not large."""
+        if table.name not in self._warehouse.tables():
+            return []
+        return self._engine.read(self._warehouse.path(table.name), **{PARTITION: self._key}).to_pylist()
+
+    def replace(self, rows: Mapping[Table, Iterable[Row]], comparison: str | None = None) -> None:
+        """Make these the rows of the corpus, or of a comparison, in one commit for each table."""
+        key = self._key if comparison is None else corpus_key(f"\0{comparison}")  # No corpus has such a name.
+        for table, content in rows.items():
+            self._write(table, [self._staging.rows(table, content)], key)
 
     def refuse_other_input(self, options: AnalyzeSettings) -> None:
         """A name that nobody chose must not replace the results of other files."""
@@ -48,7 +64,7 @@ class Store:
         self, run: RunRow, files: Sequence[FileRow], spans: Sequence[Span], texts: Sequence[Text], word_stats: list[str]
     ) -> None:
         """Replace the corpus in each table, while the run's row says ``running``."""
-        existing = self._warehouse.tables()
+        existing = set(self._warehouse.tables()) - {table.name for table in _OF_COMPARISONS}
         rows: dict[Table, Iterable[Row]] = {
             **{table: [] for table in schemas.OPTIONAL if table.name in existing},
             schemas.FILES: map(vars, files),
@@ -66,20 +82,25 @@ class Store:
             past = [
                 row | {"status": "interrupted"} if row["status"] == "running" else row for row in map(dict, self._runs)
             ]
-            self._write_rows(schemas.RUNS, [*past, vars(run)])
+            self.replace({schemas.RUNS: [*past, vars(run)]})
             self.touched = True
+            self._drop_comparisons()
             with ThreadPoolExecutor(4) as pool:
-                for _ in pool.map(self._write, staged, staged.values()):
+                for _ in pool.map(self._write, staged, staged.values(), repeat(self._key)):
                     advance()
             now, length = datetime.now(UTC), json.loads(run.settings)["segment_length"]
-            self._write_rows(schemas.HISTORY, [vars(_history_row(text, length, now)) for text in texts])
-            self._write_rows(schemas.RUNS, [*past, vars(run) | {"status": "finished", "finished_at": now}])
+            self.replace({schemas.HISTORY: [vars(_history_row(text, length, now)) for text in texts]})
+            self.replace({schemas.RUNS: [*past, vars(run) | {"status": "finished", "finished_at": now}]})
 
-    def _write_rows(self, table: Table, rows: Sequence[Row]) -> None:
-        self._write(table, [self._staging.rows(table, rows)])
+    def _drop_comparisons(self) -> None:
+        """Those that the corpus's earlier tokens took part in."""
+        if schemas.COMPARISONS.name in self._warehouse.tables():
+            rows = self._engine.read(self._warehouse.path(schemas.COMPARISONS.name)).to_pylist()
+            for name in {row["comparison"] for row in rows if row["corpus"] == self._staging.corpus}:
+                self.replace(dict.fromkeys(_OF_COMPARISONS, ()), name)
 
-    def _write(self, table: Table, files: Sequence[str]) -> None:
-        self._engine.write(self._warehouse.path(table.name), table, self._key, files)
+    def _write(self, table: Table, files: Sequence[str], key: str) -> None:
+        self._engine.write(self._warehouse.path(table.name), table, key, files)
 
 
 def _spectrum_rows(text: Text) -> Iterator[Row]:

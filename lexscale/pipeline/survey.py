@@ -1,9 +1,8 @@
 """The running sum that places every stretch in its texts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -47,17 +46,18 @@ def survey(engine: Engine, stretches: Sequence[Stretch], max_tokens: int | None)
                 PlacedStretch(stretch, wanted, {text: result.texts[text].tokens for text in wanted})
             )
     if cut:
-        for text, (documents,) in _sum_over_documents(engine, result.stretches, []).items():
-            result.texts[text].documents += documents * (text in cut)
+        for text, lengths in document_lengths(engine, result.stretches).items():
+            result.texts[text].documents += lengths.total() * (text in cut)
     return result
 
 
-def segments_within_documents(
-    engine: Engine, stretches: Sequence[PlacedStretch], lengths: Sequence[int]
-) -> dict[str, dict[int, int]]:
-    """For each text and length, the whole segments that fit inside its documents."""
-    totals = _sum_over_documents(engine, stretches, lengths)
-    return {text: dict(zip(lengths, sums[1:], strict=True)) for text, sums in totals.items()}
+def document_lengths(engine: Engine, stretches: Sequence[PlacedStretch]) -> dict[str, Counter[int]]:
+    """For each text, how many of its documents have each length."""
+    totals: dict[str, Counter[int]] = defaultdict(Counter)
+    for found in engine.map(_lengths_in_stretch, stretches, lambda: None):
+        for text, lengths in found.items():
+            totals[text].update(lengths)
+    return totals
 
 
 def _measure_stretch(stretch: Stretch) -> dict[tuple[str, str], Offsets]:
@@ -71,19 +71,8 @@ def _measure_stretch(stretch: Stretch) -> dict[tuple[str, str], Offsets]:
     return cells
 
 
-def _sum_over_documents(
-    engine: Engine, stretches: Sequence[PlacedStretch], lengths: Sequence[int]
-) -> dict[str, list[int]]:
-    totals: dict[str, Offsets] = {}
-    for found in engine.map(partial(_documents_and_segments, lengths), stretches, lambda: None):
-        for text, sums in found:
-            totals[text] = totals.get(text, 0) + sums
-    return {text: sums.tolist() for text, sums in totals.items()}
-
-
-def _documents_and_segments(lengths: Sequence[int], stretch: PlacedStretch) -> list[tuple[str, Offsets]]:
-    found = []
+def _lengths_in_stretch(stretch: PlacedStretch) -> dict[str, Counter[int]]:
+    found: dict[str, Counter[int]] = defaultdict(Counter)
     for run in (run for _, runs in stretch.runs() for run in runs):
-        sizes = np.diff(run.bounds)[int(run.continued) :]
-        found.append((run.text, np.array([len(sizes), *((sizes // length).sum() for length in lengths)])))
+        found[run.text].update(np.diff(run.bounds)[int(run.continued) :].tolist())
     return found

@@ -34,6 +34,14 @@ class Warehouse:
             raise LexscaleError(f"{root}: the warehouse must be a folder that every worker has mounted, not a URI")
         return cls(root)
 
+    @classmethod
+    def with_tables(cls, path: str) -> "Warehouse":
+        """A warehouse that a run has written to."""
+        warehouse = cls.at(path)
+        if not (warehouse.exists() and "runs" in warehouse.tables()):
+            raise LexscaleError(f"{warehouse.root}: no warehouse is there; run 'lexscale analyze', or give --warehouse")
+        return warehouse
+
     def path(self, relative: str) -> str:
         return f"{self.root}/{relative}"
 

@@ -101,6 +101,7 @@ class OfComparison:
 class Compared(OfText):
     group_name: str = column("The group of the text")
     document_length: int | None = column("The length that all documents were cut to; null if they were not")
+    shuffled_alpha: float | None = column("The Taylor exponent of the same tokens, shuffled")
     beta_f1: float | None = column("The Zipf exponent under f1")
     beta_f2: float | None = column("The Zipf exponent under f2")
     beta_f3: float | None = column("The Zipf exponent under f3")
@@ -138,7 +139,7 @@ class Span:
     """Consecutive tokens of one file, in one shard. Only what a span refers to is part of the corpus."""
 
     source: str = column("The path of the input; empty for sorted rows, which each name their own")
-    sequence: int = column("The place of the span among those of its source, from 0")
+    sequence: int = column("The place of the span in the order of the corpus, from 0")
     fingerprint: str = column("The size and the modification time of the source when it was read")
     recipe: str = column("The tokenizer, encoding and clean-up, with their versions, as JSON")
     shard: str = column("The shard, relative to the warehouse")

@@ -1,0 +1,102 @@
+"""Versions of a text that keep some of its structure and lose the rest. Each is written into an array ``out``."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean, stdev
+
+import numpy as np
+from numpy.random import Generator
+
+from lexscale.jit import kernel
+from lexscale.laws.moments import Floats
+from lexscale.laws.results import ControlTest
+from lexscale.laws.segments import Ids, Integers
+from lexscale.laws.series import Series, copy_ranges, count_ids
+from lexscale.laws.taylor import TaylorFit
+
+_BLOCK = 1 << 20  # the tokens that are in memory at once
+
+
+def shuffled(series: Series, out: Ids, rng: Generator) -> Series:
+    """The same tokens in any order, each as likely as the next."""
+    _deal(series.counts, out, rng)
+    return replace(series, ids=out)
+
+
+def shuffled_documents(series: Series, out: Ids, rng: Generator) -> Series:
+    order = rng.permutation(len(series.bounds) - 1)
+    copy_ranges(series.ids, series.bounds[order], series.bounds[order + 1], out)
+    return replace(series, ids=out, bounds=np.append(0, np.cumsum(np.diff(series.bounds)[order])))
+
+
+def shuffled_within_documents(series: Series, out: Ids, rng: Generator) -> Series:
+    bounds, first = series.bounds, 0
+    while first < len(bounds) - 1:
+        last = max(int(bounds.searchsorted(bounds[first] + _BLOCK, "right")) - 1, first + 1)
+        ids, part = series.ids[bounds[first] : bounds[last]], out[bounds[first] : bounds[last]]
+        if len(ids) > _BLOCK:
+            _deal(count_ids(ids, len(series.counts)), part, rng)
+        else:
+            _shuffle_each(ids, bounds[first : last + 1] - bounds[first], rng.random(len(ids)), part)
+        first = last
+    return replace(series, ids=out)
+
+
+def successors_of(series: Series, out: Ids) -> Ids:
+    """What follows each token, grouped by the token's word. The first token follows the last, so no walk ends."""
+    _group_successors(series.ids, np.cumsum(series.counts) - series.counts, out)
+    return out
+
+
+def bigram_walk(successors: Ids, series: Series, out: Ids, rng: Generator) -> Series:
+    """A text in which each word is followed by a word as often as it is in the original."""
+    firsts, word = np.cumsum(series.counts) - series.counts, int(series.ids[rng.integers(len(series.ids))])
+    for start in range(0, len(out), _BLOCK):
+        part = out[start : start + _BLOCK]
+        word = _walk(successors, firsts, series.counts, word, rng.random(len(part)), part)
+    return replace(series, ids=out, counts=count_ids(out, len(series.counts)))
+
+
+def against_controls(fit: TaylorFit, alphas: Sequence[float]) -> ControlTest:
+    """The Monte Carlo test of whether the text's α is above its controls'. For a shuffle it is exact."""
+    mean, std = fmean(alphas), stdev(alphas) if len(alphas) > 1 else None
+    p_value = (1 + sum(alpha >= fit.alpha for alpha in alphas)) / (1 + len(alphas))
+    z = (fit.alpha - mean) / std if std else None
+    return ControlTest(fit.segment_length, len(alphas), fit.alpha, mean, std, z, p_value)
+
+
+def _deal(counts: Integers, out: Ids, rng: Generator) -> None:
+    """Deal each token to a random pile, and shuffle the piles one by one. That shuffles the whole."""
+    words = np.flatnonzero(counts).astype(np.int32)
+    left, filled = counts[words], 0
+    for piles in range(-(-len(out) // max(_BLOCK, 4 * len(words), 1)), 0, -1):
+        dealt = rng.binomial(left, 1 / piles)
+        pile = np.repeat(words, dealt)
+        _shuffle_each(pile, np.array([0, len(pile)]), rng.random(len(pile)), out[filled : filled + len(pile)])
+        left, filled = left - dealt, filled + len(pile)
+
+
+@kernel
+def _shuffle_each(ids: Ids, bounds: Integers, uniforms: Floats, out: Ids) -> None:
+    """Fisher and Yates's shuffle between each two bounds."""
+    for document in range(len(bounds) - 1):
+        start = bounds[document]
+        for at in range(start, bounds[document + 1]):
+            other = start + int(uniforms[at] * (at - start + 1))
+            out[at] = out[other]
+            out[other] = ids[at]
+
+
+@kernel
+def _group_successors(ids: Ids, places: Integers, out: Ids) -> None:
+    for at in range(len(ids)):
+        word = ids[at - 1]
+        out[places[word]] = ids[at]
+        places[word] += 1
+
+
+@kernel
+def _walk(successors: Ids, firsts: Integers, counts: Integers, word: int, uniforms: Floats, out: Ids) -> int:
+    for at in range(len(out)):
+        word = out[at] = successors[firsts[word] + int(uniforms[at] * counts[word])]
+    return word

@@ -1,0 +1,72 @@
+"""Long-range correlation: the autocorrelation of the gaps between rare words (Tanaka-Ishii and Bunde, 2016)."""
+
+import math
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexscale.jit import kernel
+from lexscale.laws.scales import ladder, power_law
+from lexscale.laws.segments import Ids, Integers
+from lexscale.laws.series import Series
+
+_RARE_SHARE = 16  # The rare words make up one token in so many.
+_TESTED_LAGS = 10
+_CORRELATED_Z = 3
+
+
+class Correlation(NamedTuple):
+    curve: dict[int, float]  # by lag
+    z: float | None = None
+    exponent: float | None = None
+    factor: float | None = None
+
+
+def rare_words(counts: Integers) -> NDArray[np.bool_]:
+    """The rarest words, until they make up a sixteenth of the tokens.
+
+    Lots are drawn among words of equal count: taking the first to appear would crowd them at the start of the text.
+    """
+    order = np.lexsort([np.random.default_rng(0).random(len(counts)), counts])
+    rare = np.zeros(len(counts), bool)
+    rare[order[np.cumsum(counts[order]) - counts[order] < counts.sum() / _RARE_SHARE]] = True
+    return rare
+
+
+def long_range_correlation(series: Series, scratch: Ids) -> Correlation:
+    """The autocorrelation for lags up to 1% of the gaps and, if it is beyond chance, its power law.
+
+    ``scratch`` is as long as the text. The law is fitted up to the first lag whose value is not positive.
+    """
+    gaps = scratch[: _find_gaps(series.ids, rare_words(series.counts), scratch)]
+    if len(gaps) < 100 * _TESTED_LAGS:
+        return Correlation({})
+    mean, lags = gaps.sum() / len(gaps), ladder(1, len(gaps) // 100)
+    if not (variance := _covariance(gaps, mean, 0)):
+        return Correlation({})
+    values = {lag: _covariance(gaps, mean, lag) / variance for lag in {*lags, *range(1, _TESTED_LAGS + 1)}}
+    # Without correlation these are independent, each with a variance of one over the number of gaps.
+    z = sum(values[lag + 1] for lag in range(_TESTED_LAGS)) * math.sqrt(len(gaps) / _TESTED_LAGS)
+    fitted = list(takewhile(lambda lag: values[lag] > 0, lags)) if z > _CORRELATED_Z else []
+    slope, factor = power_law(fitted, [values[lag] for lag in fitted])
+    return Correlation({lag: values[lag] for lag in lags}, z, slope and -slope, factor)
+
+
+@kernel
+def _find_gaps(ids: Ids, rare: NDArray[np.bool_], gaps: Ids) -> int:
+    found, last = 0, -1
+    for at in range(len(ids)):
+        if rare[ids[at]]:
+            gaps[found] = at - last
+            found, last = found + (last >= 0), at
+    return found
+
+
+@kernel
+def _covariance(values: Ids, mean: float, lag: int) -> float:
+    total = 0.0
+    for at in range(len(values) - lag):
+        total += (values[at] - mean) * (values[at + lag] - mean)
+    return total / (len(values) - lag)

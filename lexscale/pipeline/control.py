@@ -1,0 +1,131 @@
+"""Controls: what α a text would have without some of its structure."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lexscale.errors import LexscaleError
+from lexscale.laws import controls
+from lexscale.laws.moments import Floats
+from lexscale.laws.results import ControlTest
+from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor
+from lexscale.options import ControlSettings, load_part
+from lexscale.pipeline.stored import StoredCorpus, open_corpora
+from lexscale.pipeline.whole_texts import WholeText, map_texts, spool
+from lexscale.progress import counted, log
+from lexscale.settings import StrPath
+from lexscale.warehouse import schemas
+from lexscale.warehouse.schemas import ControlPoint, OfSample
+
+_CELLS_IN_A_DECADE = 100
+_SHUFFLES = {
+    "shuffle": controls.shuffled,
+    "documents": controls.shuffled_documents,
+    "within-documents": controls.shuffled_within_documents,
+}
+
+
+@dataclass(frozen=True)
+class Sample(OfSample):
+    taylor: tuple[TaylorFit, ...]  # at the text's segment lengths, the main one first
+    points: tuple[ControlPoint, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Controls:
+    corpus: str
+    run_id: str  # of the analysis
+    kind: str
+    samples: tuple[Sample, ...]  # by text, and then by number
+    tests: Mapping[str, ControlTest]  # by text
+
+    def rows(self, fits: slice = slice(None)) -> list[dict[str, Any]]:
+        return [
+            {name.name: getattr(sample, name.name) for name in fields(OfSample)} | vars(fit)
+            for sample in self.samples
+            for fit in sample.taylor[fits]
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``lexscale control --json`` prints: the rows at the main segment length."""
+        tests = [{"text": text, "kind": self.kind, **vars(test)} for text, test in self.tests.items()]
+        return {"corpus": self.corpus, "run_id": self.run_id, "samples": self.rows(slice(1)), "tests": tests}
+
+
+def control(
+    corpus: str | None = None, *, config: StrPath | None = None, spark: Any = None, **settings: Any
+) -> Controls:
+    """Measure α on shuffled or generated versions of each text of a stored corpus, and test its own α against them.
+
+    The results replace those of the same ``kind`` in the tables ``controls``, ``control_tests`` and
+    ``control_points``. The settings are the flags of ``lexscale control``.
+    """
+    options = load_part(ControlSettings, config, {"corpus": corpus, **settings})
+    with open_corpora([options.corpus] if options.corpus else [], options, spark) as (engine, (stored,)):
+        fits = _own_fits(stored, options.kind)
+        lengths = {text: [fit.segment_length for fit in fits[text]] for text in fits}
+        sizes = {text: size.tokens for text, size in stored.survey.texts.items() if text in fits}
+        description = f"Drawing {counted(options.samples * len(fits), 'sample')}"
+        draw = partial(_draw, options.kind, options.seed, lengths)
+        samples = map_texts(engine, stored, draw, description, sizes, options.samples)
+        samples.sort(key=lambda sample: (sample.text, sample.sample))
+        alphas = defaultdict(list)
+        for sample in samples:
+            alphas[sample.text].append(sample.taylor[0].alpha)
+        tests = {text: controls.against_controls(fits[text][0], alphas[text]) for text in alphas}
+        result = Controls(stored.name, stored.run_id, options.kind, tuple(samples), tests)
+        new = {
+            schemas.CONTROLS: result.rows(),
+            schemas.CONTROL_POINTS: [vars(point) for sample in samples for point in sample.points],
+            schemas.CONTROL_TESTS: result.to_dict()["tests"],
+        }
+        others = {table: [row for row in stored.store.read(table) if row["kind"] != options.kind] for table in new}
+        stored.store.replace({table: [*others[table], *new[table]] for table in new})
+    return result
+
+
+def _own_fits(stored: StoredCorpus, kind: str) -> dict[str, list[TaylorFit]]:
+    """The fits, the main one first, of each text that this kind of control can be made for."""
+    main, fits = stored.settings.segment_length, defaultdict(list)
+    for row in sorted(stored.store.read(schemas.TAYLOR_FITS), key=lambda row: row["segment_length"] != main):
+        if row["segment_length"] == main or row["text"] in fits:
+            fits[row["text"]].append(TaylorFit(*(row[field.name] for field in fields(TaylorFit))))
+    if not fits:
+        raise LexscaleError(f"no text of {stored.name!r} has a Taylor fit to test; the column texts.note says why")
+    if len(fits) < len(stored.survey.texts):
+        log.warning("Left out %s with no Taylor fit", counted(len(stored.survey.texts) - len(fits), "text"))
+    if kind == "documents" and all(stored.survey.texts[text].documents == 1 for text in fits):
+        raise LexscaleError(f"each text of {stored.name!r} is one document, which has no order; use --kind shuffle")
+    return {text: [first, *sorted(rest, key=lambda fit: fit.segment_length)] for text, (first, *rest) in fits.items()}
+
+
+def _draw(kind: str, seed: int, lengths: Mapping[str, list[int]], text: WholeText, numbers: range) -> list[Sample]:
+    tokens, samples = len(text.series.ids), []
+    make = _SHUFFLES.get(kind) or partial(controls.bigram_walk, controls.successors_of(text.series, spool(tokens)))
+    out = spool(tokens)
+    for number in numbers:
+        series = make(text.series, out, np.random.default_rng([seed, number]))
+        fits, points = [], ()
+        for length in lengths[text.name]:
+            mean, std, segments = series.moments(length)
+            if isinstance(fit := fit_taylor(TaylorSums.of(mean, std), length, segments), TaylorFit):
+                points = _points(text.name, kind, mean, std) if not fits and not number else points
+                fits.append(fit)
+            elif not fits:
+                break
+        if fits:
+            types = int(np.count_nonzero(series.counts))
+            samples.append(Sample(text.name, kind, number, seed, tokens, types, tuple(fits), points))
+    return samples
+
+
+def _points(text: str, kind: str, mean: Floats, std: Floats) -> tuple[ControlPoint, ...]:
+    mean, std = mean[std > 0], std[std > 0]
+    cells = np.rint(_CELLS_IN_A_DECADE * np.log10(mean)) * 10_000 + np.rint(_CELLS_IN_A_DECADE * np.log10(std))
+    _, first, words = np.unique(cells, return_index=True, return_counts=True)
+    rows = zip(mean[first].tolist(), std[first].tolist(), words.tolist(), strict=True)
+    return tuple(ControlPoint(text, kind, *row) for row in rows)
