@@ -14,16 +14,30 @@ if TYPE_CHECKING:
     from lexscale.pipeline.measure import measure
     from lexscale.pipeline.sql import sql
     from lexscale.pipeline.zipf import zipf
+    from lexscale.reporting.api import figures, report
 
 __version__ = "0.1.0"
-__all__ = ["LexscaleError", "analyze", "compare", "control", "demo", "fit_laws", "measure", "sql", "zipf"]
+__all__ = [
+    "LexscaleError",
+    "analyze",
+    "compare",
+    "control",
+    "demo",
+    "figures",
+    "fit_laws",
+    "measure",
+    "report",
+    "sql",
+    "zipf",
+]
 
 
 def __getattr__(name: str) -> Any:
     """Import a public function when it is first used, so that ``import lexscale`` is instant."""
     if name not in __all__:
         raise AttributeError(f"module 'lexscale' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"lexscale.pipeline.{name}"), name)
+    module = "reporting.api" if name in ("figures", "report") else f"pipeline.{name}"
+    return getattr(importlib.import_module(f"lexscale.{module}"), name)
 
 
 def __dir__() -> list[str]:

@@ -16,7 +16,7 @@ from lexscale import __version__
 from lexscale.cli.output import printable
 from lexscale.errors import LexscaleError
 
-COMMANDS = ("demo", "analyze", "laws", "control", "compare", "zipf", "sql")
+COMMANDS = ("demo", "analyze", "laws", "control", "compare", "report", "zipf", "sql")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,7 +1,8 @@
 """SQL on the local engine: DuckDB over the tables' live files."""
 
 import glob
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import deltalake
 import duckdb
@@ -14,17 +15,28 @@ from lexscale.warehouse.tables import PARTITION
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
 
 
-def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Table:
+@contextmanager
+def connect(tables: Mapping[str, deltalake.DeltaTable]) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A database in memory with a view of each table."""
     with duckdb.connect(config=_CONFIG) as connection:
-        try:
-            connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
-            for name, table in tables.items():
-                _relation(connection, table).create_view(name)
+        connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+        for name, table in tables.items():
+            _relation(connection, table).create_view(name)
+        yield connection
+
+
+def cause_of(error: Exception) -> str:
+    """An error on one line, without DuckDB's echo of the query."""
+    return " ".join(str(error).partition("\nLINE ")[0].split())
+
+
+def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Table:
+    try:
+        with connect(tables) as connection:
             answer = connection.sql(query)
             return pa.table({} if answer is None else answer.to_arrow_table())
-        except duckdb.Error as error:
-            cause = " ".join(str(error).partition("\nLINE ")[0].split())
-            raise LexscaleError(f"the query failed: {cause} (the tables are {', '.join(tables)})") from None
+    except duckdb.Error as error:
+        raise LexscaleError(f"the query failed: {cause_of(error)} (the tables are {', '.join(tables)})") from None
 
 
 def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable) -> duckdb.DuckDBPyRelation:

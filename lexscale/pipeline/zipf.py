@@ -98,7 +98,7 @@ def zipf_paper(counts_or_path: Counts | None = None, *, config: StrPath | None =
     ratios = paper.null_experiments(experiments, options.seed)
     fits = paper.paper_fits(spectrum, ratios, options.seed)
     if options.figure:
-        from lexscale.pipeline.zipf_figure import draw_null_ratios
+        from lexscale.reporting.paper_figure import draw_null_ratios
 
         draw_null_ratios(ratios, fits, options.figure)
     return PaperReport(spectrum.total_types, spectrum.total_tokens, layout, fits, ratios, tuple(notes))

@@ -1,0 +1,1 @@
+"""The report: figures and an HTML page, made from the tables alone."""

@@ -1,0 +1,1 @@
+"""Numbers to matplotlib figures. Nothing here reads a table."""

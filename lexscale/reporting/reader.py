@@ -1,0 +1,60 @@
+"""The warehouse's tables, for queries with parameters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from deltalake.exceptions import DeltaError
+from numpy.typing import NDArray
+
+from lexscale.engines.local import open_table
+from lexscale.engines.local_sql import cause_of, connect
+from lexscale.errors import LexscaleError
+from lexscale.warehouse import schemas
+from lexscale.warehouse.folder import Warehouse
+
+Row = dict[str, Any]
+
+
+class Reader:
+    """A query names its parameters as ``$name``, so that no user's text is ever part of its SQL."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def rows(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self._answer(query, parameters).to_pylist()
+
+    def columns(self, query: str, /, **parameters: Any) -> dict[str, NDArray[Any]]:
+        answer = self._answer(query, parameters)
+        return {name: np.asarray(answer[name]) for name in answer.column_names}
+
+    def add(self, name: str, table: pa.Table) -> None:
+        self._connection.register(name, table)
+
+    def _answer(self, query: str, parameters: dict[str, Any]) -> pa.Table:
+        return pa.table(self._connection.sql(query, params=parameters or None).to_arrow_table())
+
+
+@contextmanager
+def open_reader(path: str) -> Iterator[Reader]:
+    """Every table at one version. One that no run has written yet is there too, with no rows."""
+    warehouse = Warehouse.at(path)
+    written = warehouse.tables() if warehouse.exists() else []
+    if "runs" not in written:
+        raise LexscaleError(f"{warehouse.root}: no warehouse is there; run 'lexscale analyze', or give --warehouse")
+    names = [table.name for table in schemas.TABLES if table.name in written]
+    try:
+        with connect({name: open_table(warehouse.path(name)) for name in names}) as connection:
+            reader = Reader(connection)
+            for table in schemas.TABLES:
+                if table.name not in written:
+                    reader.add(table.name, table.schema.empty_table())
+            yield reader
+    except (duckdb.Error, DeltaError) as error:
+        raise LexscaleError(
+            f"{warehouse.root}: a table cannot be read ({cause_of(error)}); restore it, or analyse its corpus again"
+        ) from None
