@@ -54,7 +54,10 @@ def run(args: argparse.Namespace) -> None:
         print_text(f"Left out as too short: {counted(len(result.left_out), 'text')} ({names}).")
     if len(result.tokenizers) > 1:
         print_text(f"The tokenizers differ ({', '.join(result.tokenizers)}), which alone moves every figure.")
-    print_text(f"Figures are means over a group's texts. The spread of one text is its 95% interval. {LEGEND}")
+    print_text(
+        "Figures are means over a group's texts. The spread of one text is its 95% interval. "
+        f"Shuffled: α once each document's words are shuffled; word salad gains nothing over it. {LEGEND}"
+    )
     print_text("The tables comparisons and comparison_tests have it all.")
 
 

@@ -14,6 +14,7 @@ Lengths = Counter[int]  # how many of a text's documents have each length
 
 _ROUND_LENGTHS = (5000, 2000, 1000, 500, 200, 100, 50)
 _SHORTEST_SEGMENT = 2
+_SEGMENTS_IN_A_PIECE = 4  # With one, α could not tell a document from its own words in any order.
 
 
 class Match(NamedTuple, Generic[Key]):
@@ -56,7 +57,7 @@ def _match(
         piece = min(_typical(texts[key], sizes[key]) for key in kept)
         piece = max(min(piece, tokens or piece), _SHORTEST_SEGMENT if may_shorten else length)
     if piece:
-        length = min(length, piece) if may_shorten else length
+        length = min(length, max(piece // _SEGMENTS_IN_A_PIECE, _SHORTEST_SEGMENT)) if may_shorten else length
         piece = max(piece - piece % length, length)
         sizes = {key: _tokens_in_pieces(texts[key], piece) for key in kept}
         tokens = tokens and tokens - tokens % piece

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
-from lexscale.laws.controls import shuffled
+from lexscale.laws.controls import shuffled_within_documents
 from lexscale.laws.groups import between_groups
 from lexscale.laws.matching import Match, best_match, piece_starts
 from lexscale.laws.profile import profile_of
@@ -139,7 +139,7 @@ def _measure(match: Match[Key], seed: int, text: WholeText, _: range) -> list[tu
         text = WholeText.of(text.name, ids, np.arange(0, len(ids) + 1, piece), text.words, True, text.characters)
     series, scratch = text.series, spool(len(text.series.ids))
     profile, _curves = profile_of(series, text.spellings, length, scratch)
-    mean, std, segments = shuffled(series, scratch, rng).moments(length)
+    mean, std, segments = shuffled_within_documents(series, scratch, rng).moments(length)
     baseline = fit_taylor(TaylorSums.of(mean, std), length, segments)
     betas = {fit.model: fit.beta for fit in fit_zipf(Spectrum.from_counts(series.counts), simulations=0, seed=0).fits}
     extra = {"document_length": piece, "shuffled_alpha": baseline.alpha if isinstance(baseline, TaylorFit) else None}

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from lexscale import locations
 from lexscale.errors import LexscaleError
 from lexscale.progress import log
 from lexscale.text.sources import WAREHOUSE_MARKER, is_litter
+from lexscale.warehouse.shards import PARTS
 
 FORMAT_VERSION = 1
 _LOCK = ".lock"
@@ -101,8 +103,9 @@ class Warehouse:
         return relative
 
     def shards(self, corpus: str) -> set[str]:
-        """The shards that lie in the corpus's folder, whether or not a span refers to them."""
-        return {_shard_of(corpus, file) for file in Path(self.root, shard_folder(corpus)).glob("*.parquet")}
+        """The whole shards that lie in the corpus's folder, whether or not a span refers to them."""
+        found = Counter(_shard_of(corpus, file) for file in Path(self.root, shard_folder(corpus)).glob("*.parquet"))
+        return {shard for shard, files in found.items() if files == len(PARTS)}
 
     def remove_shards(self, corpus: str, keep: Collection[str]) -> None:
         """Delete the shards of a corpus but for those in ``keep``. Call this only with the lock."""

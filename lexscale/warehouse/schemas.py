@@ -101,7 +101,7 @@ class OfComparison:
 class Compared(OfText):
     group_name: str = column("The group of the text")
     document_length: int | None = column("The length that all documents were cut to; null if they were not")
-    shuffled_alpha: float | None = column("The Taylor exponent of the same tokens, shuffled")
+    shuffled_alpha: float | None = column("The Taylor exponent once the tokens of each document are shuffled")
     beta_f1: float | None = column("The Zipf exponent under f1")
     beta_f2: float | None = column("The Zipf exponent under f2")
     beta_f3: float | None = column("The Zipf exponent under f3")
