@@ -73,3 +73,51 @@ def bursty_tokens(seed, count, vocabulary=400):
     topics = np.repeat(random.integers(0, vocabulary, count // 150 + 1), 150)[:count]
     numbers = np.where(random.random(count) < 0.2, (topics + ranks % 5) % vocabulary, ranks)
     return [f"{'wéλ'[number % 3]}{number}" for number in numbers.tolist()]
+
+
+def tidy(text):
+    return unicodedata.normalize("NFC", regex.sub("\r\n?", "\n", text))
+
+
+def characters(text):
+    return list(tidy(text))
+
+
+def whitespace(text):
+    return regex.findall(r"\P{White_Space}+", tidy(text))
+
+
+def elisions(text):
+    tokens = []
+    for word in words(text):
+        tokens.append(word[:2])
+        for at in range(2, len(word)):
+            if word[at - 1] == "'" and "'" not in (word[at - 2], word[at]):
+                tokens.append("")
+            tokens[-1] += word[at]
+    return tokens
+
+
+def words_and_punctuation(text):
+    is_sign, is_mark = regex.compile(r"[\p{P}\p{S}]").match, regex.compile(r"\p{M}").match
+    padded = " " + tidy(text) + " "
+    kept = [
+        this
+        for before, this, after in zip(padded, padded[1:], padded[2:], strict=False)
+        if not (this == "\n" and is_unspaced(before) and is_unspaced(after))
+    ]
+    pieces = [""]
+    for this, after in itertools.pairwise([*kept, " "]):
+        in_word = is_initial(pieces[-1]) and (is_medial(this) or (this in JOINERS and is_medial(after)))
+        if in_word or (pieces[-1] and is_mark(this)):
+            pieces[-1] += this
+        else:
+            pieces.append(this if is_initial(this) or is_sign(this) else "")
+    tokens = []
+    for piece in pieces:
+        piece = tidy("".join("'" if c in "’ʼ" else c for c in piece if c not in "\u00ad\u0640"))
+        if any(map(is_unspaced, piece)):
+            tokens.extend(part for part in WordBreaker(piece, "root") if any(is_initial(c) or is_sign(c) for c in part))
+        elif piece:
+            tokens.append(piece)
+    return tokens

@@ -1,9 +1,11 @@
 """The ``code`` and ``code:LANGUAGE`` tokenizers."""
 
 import difflib
+import functools
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from pygments import lexers
 from pygments.lexer import Lexer
@@ -19,6 +21,7 @@ from lexscale.text.strings import Strings
 
 _PREPROCESSOR = (Comment.Preproc, Comment.PreprocFile)
 _UNPARSED = (*_PREPROCESSOR, String, Text, Other, Generic, Error)  # A lexer hands these over in stretches of any size.
+_PARSED = (String.Symbol, String.Char, String.Escape)
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
 _LISPS = ("Common Lisp", "EmacsLisp")
 _REMEDY = "name it, as in --tokenizer code:python"
@@ -67,12 +70,17 @@ def _tokens(lexer: Lexer, text: str) -> Iterator[str]:
     for kind, lexeme in mark_docstrings(lexemes) if lexer.name in _LISPS else lexemes:
         if kind is String.Affix:
             prefix += lexeme.split()
-        elif kind in String.Doc or (kind in Comment and kind not in _PREPROCESSOR):
-            prefix.clear()
-        else:
+            continue
+        if split := _splitter(kind):
             yield from prefix
-            prefix.clear()
-            yield from (
-                _WORD_OR_SIGN.findall(lexeme) if any(kind in stretch for stretch in _UNPARSED) else lexeme.split()
-            )
+            yield from split(lexeme)
+        prefix.clear()
     yield from prefix
+
+
+@functools.cache
+def _splitter(kind: Any) -> Callable[[str], list[str]] | None:
+    """How a lexeme of this kind gives its tokens, or None if it is dropped."""
+    if kind in String.Doc or (kind in Comment and kind not in _PREPROCESSOR):
+        return None
+    return _WORD_OR_SIGN.findall if kind not in _PARSED and any(kind in group for group in _UNPARSED) else str.split

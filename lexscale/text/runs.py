@@ -40,12 +40,12 @@ class Runs:
     def _roles(self) -> Bytes:
         """What the rule leaves alone, learnt from the rule: most chunks then need not go through it.
 
-        A character is ``INNER`` if it is kept between two letters, and ``PLAIN`` if it is also a token by itself.
+        A character is ``INNER`` if it is kept between two letters, and ``PLAIN`` if two of it also make one token.
         Among those of one or two bytes, only marks can change with their neighbours.
         """
         characters = [c for c in map(chr, range(0x800)) if c not in "\r\n" and unicodedata.category(c)[0] != "M"]
         roles = np.zeros(0x800, np.uint8)
-        for role, shape in ((INNER, "a{}a"), (PLAIN, "{}")):
+        for role, shape in ((INNER, "a{}a"), (PLAIN, "{0}{0}")):
             chunks = [shape.format(character) for character in characters]
             results = self.rule("\r".join(chunks) + "\r").split("\r")
             kept = zip(characters, chunks, results, strict=False)
