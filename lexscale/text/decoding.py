@@ -3,12 +3,15 @@
 import codecs
 import functools
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 
 from lexscale.errors import LexscaleError
 from lexscale.text.strings import Strings
+
+_WORTH_ARROW = 1 << 14  # bytes. Beyond them Arrow checks several times as fast as decoding, and frees the GIL.
 
 
 @functools.cache
@@ -41,21 +44,17 @@ def transcode(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0
         raise LexscaleError(f"{name}: not {encoding} text ({error}); name its encoding with --encoding") from None
 
 
-def check_utf8(text: Strings, name: str, offset: int) -> None:
+def check_utf8(data: bytes | bytearray | memoryview, name: str, offset: int) -> None:
     """Refuse text that is not UTF-8. It starts at byte ``offset`` of the file ``name``."""
+    if len(data) > _WORTH_ARROW:
+        text = Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)], np.int64))
+        with suppress(pa.ArrowInvalid):
+            text.to_arrow().validate(full=True)
+            return
     try:
-        text.to_arrow().validate(full=True)  # several times as fast as decoding, and it frees the GIL
-    except pa.ArrowInvalid:
-        try:
-            text.data.tobytes().decode()
-        except UnicodeDecodeError as error:
-            raise _undecodable(name, "utf-8", error, offset) from None
-        raise
-
-
-def check_bytes(data: bytes | bytearray, name: str, offset: int) -> None:
-    """``check_utf8`` without a copy."""
-    check_utf8(Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)], np.int64)), name, offset)
+        str(data, "utf-8")
+    except UnicodeDecodeError as error:
+        raise _undecodable(name, "utf-8", error, offset) from None
 
 
 def _undecodable(name: str, encoding: str, error: UnicodeDecodeError, offset: int) -> LexscaleError:

@@ -136,10 +136,10 @@ def _clues(data: Bytes) -> Offsets:
         start, stop = uint64(block), uint64(min(block + _BLOCK, len(data) - 7))
         suspect = False
         for at in range(start, stop):  # This loop has no branch, so it is compiled to vector instructions.
-            suspect |= _is_clue(data, at)
+            suspect |= _is_clue(data, uint64(at))
         if suspect:
             for at in range(start, stop):
-                if _is_clue(data, at):
+                if _is_clue(data, uint64(at)):
                     found[count] = at
                     count += 1
     return found[:count]

@@ -43,10 +43,10 @@ def read_plain(
     continued = start > 0
     for window in _windows(file, name, encoding, start, stop):
         for first, last in _passages(window, tokenizer):
-            text = Strings.join([memoryview(window.data)[first:last]])
+            text = memoryview(window.data)[first:last]
             if encoding == "utf-8":
                 check_utf8(text, name, window.offset + first)
-            yield Documents(text, continued)
+            yield Documents(Strings.join([text]), continued)
             continued = True
     if not continued:
         yield Documents(Strings.join([b""]))
@@ -62,9 +62,8 @@ def read_whole(file: IO[bytes], name: str, encoding: str) -> Strings:
                 f"{name}: over {LARGEST_RECORD:,} bytes, and this format or tokenizer takes a file whole; split it"
             )
     begin = len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8)
-    text = Strings.join([memoryview(data)[begin:]])
-    check_utf8(text, name, begin)
-    return text
+    check_utf8(data, name, 0)
+    return Strings.join([memoryview(data)[begin:]])
 
 
 def _windows(file: IO[bytes], name: str, encoding: str, start: int, stop: int | None) -> Iterator[_Window]:

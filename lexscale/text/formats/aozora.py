@@ -2,7 +2,7 @@
 
 import re
 
-_LEGEND = re.compile(r"^-{10,}+\s++.{0,3}テキスト中に現れる記号について(?:.*+\n){1,100}?-{10,}+ *$", re.MULTILINE)
+_LEGEND = re.compile(r"^-{10,}+\s++.{0,3}テキスト中に現れる記号について(?:.*+\n){1,100}?-{10,}+$", re.MULTILINE)
 # It ends at the library's signature, since another book may follow, or else at the end of the file.
 _COLOPHON = re.compile(
     r"^(?:底本[：:]|［＃本文終わり］)(?:.*+\n){0,300}?(?:このファイルは、インターネットの図書館.*|.*+\Z)", re.MULTILINE
@@ -15,7 +15,9 @@ _SIGNATURE = re.compile(r"テキスト中に現れる記号について|［＃[^
 
 
 def is_aozora(head: str) -> bool:
-    return not head.isascii() and bool(_SIGNATURE.search(head) or len(_READING.findall(head)) >= 3)
+    if not any(mark in head for mark in "《＃："):  # Every file is asked, and this is far quicker than the patterns.
+        return False
+    return bool(_SIGNATURE.search(head) or len(_READING.findall(head)) >= 3)
 
 
 def body_text(text: str) -> str:

@@ -12,6 +12,7 @@ from typing import IO, Self
 
 from lexscale.errors import LexscaleError
 from lexscale.text.formats.blocks import blocks_of
+from lexscale.text.formats.compression import DAMAGE
 
 Member = tuple[str, IO[bytes], bool]  # its path, its content, and whether that is quick to seek in
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -87,11 +88,16 @@ def _list_tar(
 ) -> tuple[tarfile.TarFile, dict[str, tarfile.TarInfo]] | None:
     archive = tarfile.TarFile(fileobj=file, tarinfo=_CheckedHeader, encoding="utf-8", errors="backslashreplace")
     by_path: dict[str, tarfile.TarInfo] = {}
-    for info in archive:
-        if info.isreg() and wanted(path := _path(info.name)):
-            if must_be_sorted and path <= next(reversed(by_path), ""):
-                return None
-            by_path[path] = info
+    path = ""
+    try:
+        for info in archive:
+            path = _path(info.name)
+            if info.isreg() and wanted(path):
+                if must_be_sorted and path <= next(reversed(by_path), ""):
+                    return None
+                by_path[path] = info
+    except DAMAGE as error:
+        raise tarfile.ReadError(f"in or just after {path}: {error}") from None
     if any(block.strip(b"\0") for block in blocks_of(file)):  # This also reaches the compressor's checksum.
         raise tarfile.ReadError("data follows its end")
     return archive, by_path

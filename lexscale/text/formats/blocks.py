@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
-from lexscale.text.decoding import check_bytes, transcode
+from lexscale.text.decoding import check_utf8, transcode
 from lexscale.text.formats.records import BATCH_BYTES
 from lexscale.text.plain import LARGEST_RECORD, read_whole
 
@@ -37,12 +37,13 @@ class Backlog:
     def take(self, size: int) -> bytearray:
         taken, self.data = self.data, self.data[size:]
         del taken[size:]
-        check_bytes(taken, self._name, self._offset)
+        check_utf8(taken, self._name, self._offset)
         self._offset += size
         return taken
 
 
 def whole_text(file: IO[bytes], name: str, encoding: str) -> str:
-    """A file that is cleaned in one go, with every line ended by a line feed."""
+    """A file that is cleaned in one go, with every line ended by a line feed and no spaces before that."""
     text = read_whole(file, name, encoding).to_arrow()[0].as_py()
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").split("\n")
+    return "\n".join(line.rstrip(" \t") for line in lines)

@@ -69,7 +69,7 @@ def outline(data: Bytes, delimiter: int, width: int, final: bool) -> tuple[int, 
             if blank:
                 data[end:at] = _RETURN
             at += byte == _RETURN and data[at + 1] == _LINE_FEED
-            lines += 1 + (np.count_nonzero(data[end : at - 1] == _LINE_FEED) if quoted else 0)
+            lines += 1 + (int(np.count_nonzero(data[end : at - 1] == _LINE_FEED)) if quoted else 0)
             end = cell = at + 1
             cells, blank, quoted = 1, True, False
         elif byte == _QUOTE and at == cell:

@@ -74,7 +74,8 @@ def looks_delimited(head: str, reading: Reading) -> bool:
         widths = {row.count("\t") if delimiter == "\t" else len(_cells(row, delimiter)) for row in rows}
         if len(rows) >= _FEWEST_ROWS and len(widths) == 1 and not any(row[0] == "\t" for row in rows):
             return True
-    if not re.search(rf'(?:^|[,;\t|"\r\n]){re.escape(column_key(reading.text_column))} *[,;\t|"\r\n]', head.lower()):
+    label = re.escape(column_key(reading.text_column))
+    if not re.search(rf'{label}(?<![^,;\t|"\r\n]{label}) *[,;\t|"\r\n]', head.lower()):
         return False
     header = find_header(head, reading)
     if not header or len(header.labels) < 2 or not all(map(_LABEL.fullmatch, header.labels)):

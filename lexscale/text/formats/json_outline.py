@@ -49,13 +49,13 @@ def outline(data: Bytes) -> tuple[int, int, int, bool, bool]:
             depth -= 1
             key = parents[depth + 1]
             if not depth:
-                end, lines_before_end = np.int64(at) + 1, lines
+                end, lines_before_end = int(np.int64(at)) + 1, lines
         elif byte == _LINE_FEED:
             lines += 1
         elif not depth:
             if byte == _COMMA:
                 data[at] = _SPACE
             elif byte > _SPACE:
-                first_stray = min(first_stray, np.int64(at))
+                first_stray = min(first_stray, int(np.int64(at)))
         at += one
     return end, lines_before_end, keys, first_stray < end, False

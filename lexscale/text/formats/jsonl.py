@@ -76,7 +76,7 @@ def read_jsonl(
         raise LexscaleError(f"{place(ahead)}: a record is nested over {DEEPEST} deep, or is not closed; mend it")
     if not backlog.ended:
         raise too_large(place(ahead))
-    if rest.rstrip(b" \t\r\n\x1a") != (b"]" if array else b""):
+    if bytes(rest.rstrip(b" \t\r\n\x1a")) != (b"]" if array else b""):
         raise _malformed(place(ahead), "it is cut short, or is not an object")
 
 

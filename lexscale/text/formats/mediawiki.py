@@ -55,8 +55,10 @@ def _elements(file: IO[bytes], name: str, encoding: str) -> Iterator[tuple[str, 
                 continue
             parents.pop()
             yield tag, element
-            if len(parents) == 1 or tag == "revision":
-                parents[-1].remove(element)
+            if tag == "revision":
+                element.clear()
+            elif len(parents) == 1:
+                parents[0].clear()
     except ElementTree.ParseError as error:
         raise LexscaleError(f"{name}: damaged or truncated XML ({error}); fetch the file again") from None
 

@@ -29,7 +29,7 @@ def read_parquet(
                 place = f"{name}: row group {index + 1:,}"
                 rows = min(group.num_rows * BATCH_BYTES // max(group.total_byte_size, 1) + 1, _MOST_ROWS)
                 for batch in table.iter_batches(rows, [index], columns, use_threads=False):
-                    yield documents_of(batch, name, reading)
+                    yield documents_of(batch, place, reading)
     except (pa.ArrowException, OSError) as error:
         cause = " ".join(str(error).split())
         raise LexscaleError(f"{place}: damaged, truncated or not Parquet ({cause}); fetch the file again") from None
