@@ -16,17 +16,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "spark" in item.fixturenames:
             item.add_marker("spark")
-        if item.get_closest_marker("spark") and not (has_java() and find_spec("pyspark")):
-            item.add_marker(pytest.mark.skip(reason="Spark's tests need Java 17 or newer and the spark extra"))
+        if item.get_closest_marker("spark"):
+            item.add_marker(pytest.mark.xdist_group("spark"))  # They share one session, and one download of jars.
+            if not (has_java() and find_spec("pyspark")):
+                item.add_marker(pytest.mark.skip(reason="Spark's tests need Java 17 or newer and the spark extra"))
 
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("LEXSCALE_NO_SKIPS") and reporter.stats.get("skipped"):
+    if os.environ.get("LEXSCALE_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nLEXSCALE_NO_SKIPS is set, and tests were skipped", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

@@ -38,7 +38,8 @@ def print_report(report: ZipfReport) -> None:
     print_text("A p of fit at or below 0.05 rejects the model. An LR above its limit rejects the classical β = 2.")
     if best.simulations:
         short = "" if best.lr_limit is not None else f" A 3σ limit takes at least {FEWEST_FOR_LIMIT}."
-        print_text(f"Both come from {counted(best.simulations, 'simulation')}.{short}")
+        fewer = f", and the p of fit from {best.simulations:,}" * (best.simulations < best.lr_simulations)
+        print_text(f"The tests come from {counted(best.lr_simulations, 'simulation')}{fewer}.{short}")
 
 
 def print_fits(fits: tuple[ZipfFit, ...]) -> None:
@@ -85,18 +86,18 @@ def _print_heading(report: ZipfReport | PaperReport) -> None:
 
 
 def _fit_row(fit: ZipfFit) -> tuple[str, ...]:
-    def simulated(p: float | None) -> str:
-        return "-" if p is None else format_p(p, fit.simulations)
+    def simulated(p: float | None, simulations: int) -> str:
+        return "-" if p is None else format_p(p, simulations)
 
     return (
         _MODELS[fit.model],
         _exponent(fit.beta, fit.beta_error),
         f"{fit.ks:.2g}",
-        simulated(fit.p_value),
+        simulated(fit.p_value, fit.simulations),
         "best" if fit.best else _comparison(fit.vuong, fit.vuong_p_value),
         f"{fit.lr:,.1f}",
         "-" if fit.lr_limit is None else f"{fit.lr_limit:,.1f}",
-        simulated(fit.lr_p_value),
+        simulated(fit.lr_p_value, fit.lr_simulations),
     )
 
 

@@ -11,9 +11,11 @@ from lexscale.jit import kernel
 from lexscale.laws.scales import ladder, power_law
 from lexscale.laws.segments import Ids, Integers
 from lexscale.laws.series import Series
+from lexscale.laws.streams import random_stream
 
 _RARE_SHARE = 16  # The rare words make up one token in so many.
 _TESTED_LAGS = 10
+_LOTS = 2**31  # a stream that no sample of a control is drawn from
 _CORRELATED_Z = 3
 
 
@@ -29,7 +31,7 @@ def rare_words(counts: Integers) -> NDArray[np.bool_]:
 
     Lots are drawn among words of equal count: taking the first to appear would crowd them at the start of the text.
     """
-    order = np.lexsort([np.random.default_rng(0).random(len(counts)), counts])
+    order = np.lexsort([random_stream(0, _LOTS).random(len(counts)), counts])
     rare = np.zeros(len(counts), bool)
     rare[order[np.cumsum(counts[order]) - counts[order] < counts.sum() / _RARE_SHARE]] = True
     return rare

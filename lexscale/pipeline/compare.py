@@ -16,6 +16,7 @@ from lexscale.laws.matching import Match, best_match, piece_starts
 from lexscale.laws.profile import profile_of
 from lexscale.laws.results import GroupTest, Profile
 from lexscale.laws.series import copy_ranges
+from lexscale.laws.streams import random_stream
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor
 from lexscale.laws.zipf import Spectrum, fit_zipf
 from lexscale.options import CompareSettings
@@ -130,7 +131,7 @@ def _measure_corpus(
 
 
 def _measure(match: Match[Key], seed: int, text: WholeText, _: range) -> list[tuple[str, dict[str, Any]]]:
-    rng, length = np.random.default_rng(seed), match.segment_length
+    rng, length = random_stream(seed), match.segment_length
     if piece := match.document_length:
         # The pieces of a book follow one another and separate documents do not, so no order is kept for any.
         starts = rng.permutation(piece_starts(text.series.bounds, piece)[: match.tokens // piece])

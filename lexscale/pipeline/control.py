@@ -12,6 +12,7 @@ from lexscale.errors import LexscaleError
 from lexscale.laws import controls
 from lexscale.laws.moments import Floats
 from lexscale.laws.results import ControlTest
+from lexscale.laws.streams import random_stream
 from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor
 from lexscale.options import ControlSettings, load_part
 from lexscale.pipeline.stored import StoredCorpus, open_corpora
@@ -108,7 +109,7 @@ def _draw(kind: str, seed: int, lengths: Mapping[str, list[int]], text: WholeTex
     make = _SHUFFLES.get(kind) or partial(controls.bigram_walk, controls.successors_of(text.series, spool(tokens)))
     out = spool(tokens)
     for number in numbers:
-        series = make(text.series, out, np.random.default_rng([seed, number]))
+        series = make(text.series, out, random_stream(seed, number))
         fits, points = [], ()
         for length in lengths[text.name]:
             mean, std, segments = series.moments(length)

@@ -8,7 +8,7 @@ import numpy as np
 
 from lexscale.engines.protocol import Engine
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
-from lexscale.laws.zipf import Spectrum, default_simulations, fit_zipf
+from lexscale.laws.zipf import Spectrum, fit_zipf
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.results import Laws
 from lexscale.pipeline.views import View
@@ -44,9 +44,8 @@ def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None,
     for counts in texts:
         whole, *starts = counts
         spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
-        simulations = default_simulations(texts_in_run) if settings.simulations is None else settings.simulations
-        zipf = fit_zipf(spectrum, simulations=simulations, seed=settings.seed)
-        notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note and f"no Zipf fit: {zipf.note}"]
+        zipf = fit_zipf(spectrum, simulations=settings.simulations, seed=settings.seed, texts=texts_in_run)
+        notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note]
         note = "; ".join(filter(None, notes)) if whole.tokens else "no fits: the text has no tokens"
         taylor = tuple(fit for fit in (main, *others) if isinstance(fit, TaylorFit))
         growth = tuple(_growth(view, counts[view]) for view in (*starts, whole) if settings.sweep)

@@ -9,9 +9,9 @@ import numpy as np
 
 from lexscale import settings
 from lexscale.errors import LexscaleError
-from lexscale.laws.zipf import Spectrum, ZipfFit, default_simulations, fit_zipf, paper
+from lexscale.laws.zipf import Spectrum, ZipfFit, fit_zipf, paper
 from lexscale.laws.zipf.alternatives import fit_alternatives
-from lexscale.laws.zipf.montecarlo import FEWEST_BY_DEFAULT, FEWEST_FOR_LIMIT
+from lexscale.laws.zipf.montecarlo import FEWEST_FOR_LIMIT
 from lexscale.laws.zipf.results import Alternative
 from lexscale.laws.zipf.spectrum import Floats, whole_numbers
 from lexscale.laws.zipf.truncation import complete_from
@@ -23,7 +23,6 @@ from lexscale.zipf_options import CountSettings, PaperSettings, ZipfSettings
 
 Counts = StrPath | Spectrum | Mapping[Any, int] | Iterable[Any]
 
-_MANY_TYPES = 10**8  # From here, a thousand simulations would take a minute or more.
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 
 
@@ -63,10 +62,7 @@ def zipf(counts_or_path: Counts | None = None, *, config: StrPath | None = None,
     spectrum, layout, notes = _load(counts, options)
     complete = 1 if layout == "text" else complete_from(spectrum)
     xmin = options.xmin or complete
-    simulations = options.simulations
-    if simulations is None:
-        simulations = default_simulations(1) if spectrum.total_types < _MANY_TYPES else FEWEST_BY_DEFAULT
-    result = fit_zipf(spectrum, xmin=xmin, simulations=simulations, seed=options.seed)
+    result = fit_zipf(spectrum, xmin=xmin, simulations=options.simulations, seed=options.seed)
     if complete > 1 and options.xmin is None:
         notes.append(f"{_lacks(spectrum)}, so a fit from 1 would be wrong. This one uses --xmin {complete}.")
     elif complete > 1 and xmin != "auto" and xmin < spectrum.frequency[0]:

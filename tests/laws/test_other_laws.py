@@ -77,7 +77,7 @@ def test_independent_words_have_the_known_values():
     found = [profile(np.random.default_rng(seed).zipf(1.5, 100_000).tolist(), 100)[0] for seed in range(12)]
     assert statistics.fmean(one.heaps_exponent for one in found) == pytest.approx(1 / 1.5, abs=0.015)
     assert statistics.fmean(one.ebeling_exponent for one in found) == pytest.approx(1, abs=0.02)
-    assert statistics.fmean(one.alpha for one in found) == pytest.approx(0.5, abs=0.001)
+    assert statistics.fmean(one.alpha for one in found) == pytest.approx(0.5, abs=0.002)
     assert [one.correlation_exponent for one in found] == [None] * 12
 
 

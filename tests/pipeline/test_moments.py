@@ -94,7 +94,7 @@ def test_independent_words_give_one_half():
         (reference.bursty_tokens(0, 56_199), 5620, "10 whole segments of 5,620 tokens; try --segment-length 5000"),
         ([f"w{n % 37}" for n in range(100_000)], 5620, "as in text that loops"),
         (reference.bursty_tokens(0, 5000, vocabulary=19), 100, "fewer than 20 words"),
-        (["only", "once"], 5620, "no Zipf fit"),
+        (["only", "once"], 5620, "no finite estimate"),
         ([], 5620, "no tokens"),
     ],
 )

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from lexscale.laws.zipf import Spectrum, ZipfFit, default_simulations, fit_zipf, montecarlo
+from lexscale.laws.zipf import Spectrum, ZipfFit, fit_zipf, montecarlo
 from lexscale.laws.zipf.models import F1
 from lexscale.laws.zipf.sampling import Population, Sampler
 
@@ -131,7 +131,14 @@ def test_too_few_simulations_give_no_verdict_of_fit():
 
 
 def test_default_simulations_resolve_the_limit_up_to_a_thousand_texts():
-    assert [default_simulations(texts) for texts in (0, 1, 1000, 5000, 10**6)] == [1000, 1000, 1000, 200, 100]
+    found = [montecarlo.default_simulations(texts, 2000) for texts in (0, 1, 1000, 5000, 10**6)]
+    assert found == [1000, 1000, 1000, 200, 100]
+
+
+def test_a_large_vocabulary_gets_fewer_simulations_of_its_fit_and_keeps_its_limit():
+    spectrum = Spectrum.from_counts(np.random.default_rng(0).zipf(1.5, 10**6).clip(1, 10**12))
+    for one in fit_zipf(spectrum, simulations=None, seed=0).fits:
+        assert (100 <= one.simulations < 740, one.lr_simulations, one.lr_limit is None) == (True, 1000, False)
 
 
 def test_results_depend_on_the_seed_alone():

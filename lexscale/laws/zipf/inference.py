@@ -12,11 +12,14 @@ from lexscale.laws.zipf.verdict import verdict
 from lexscale.laws.zipf.vuong import vuong
 
 
-def fit_zipf(spectrum: Spectrum, *, xmin: int | Literal["auto"] = 1, simulations: int, seed: int) -> ZipfResult:
+def fit_zipf(
+    spectrum: Spectrum, *, xmin: int | Literal["auto"] = 1, simulations: int | None, seed: int, texts: int = 1
+) -> ZipfResult:
     """Fit f1, f2 and f3 to the types that occur at least ``xmin`` times, taken as independent observations.
 
     With ``xmin="auto"`` the three share the cut-off that brings f1 closest to the data, and every simulated sample
-    chooses its own in the same way. The result depends on the arguments alone.
+    chooses its own in the same way. The default ``simulations``, None, suit a run of so many ``texts``. The result
+    depends on the arguments alone.
     """
     if note := _obstacle(spectrum, 1 if xmin == "auto" else xmin):
         return ZipfResult((), note, f"{note}.")
@@ -31,9 +34,14 @@ def fit_zipf(spectrum: Spectrum, *, xmin: int | Literal["auto"] = 1, simulations
     null = Population(F1, NULL_BETA, cutoff, size, body)
     fitted = [Population(found.model, found.beta, cutoff, size, body) for found in estimates]
     untested = "that takes simulations"
-    if simulations and max(population.plan()[1] for population in (null, *fitted)) > montecarlo.LARGEST_SAMPLE:
+    null_rows, *rows = (population.plan()[1] for population in (null, *fitted))
+    if simulations != 0 and max(null_rows, *rows) > montecarlo.LARGEST_SAMPLE:
         simulations, untested = 0, f"a simulated sample would have over {montecarlo.LARGEST_SAMPLE:,} frequencies"
-    ratios = montecarlo.null_ratios(null, simulations, seed) if simulations else None
+    lr_simulations, simulations = (
+        montecarlo.default_simulations(texts, cost) if simulations is None else simulations
+        for cost in (null_rows, max(null_rows, *rows))
+    )
+    ratios = montecarlo.null_ratios(null, lr_simulations, seed) if lr_simulations else None
 
     fits = []
     for found, population in zip(estimates, fitted, strict=True):
@@ -56,6 +64,7 @@ def fit_zipf(spectrum: Spectrum, *, xmin: int | Literal["auto"] = 1, simulations
                 ks=found.ks,
                 p_value=p_value,
                 simulations=simulations,
+                lr_simulations=lr_simulations,
                 fitted_types=int(types.sum()),
                 at_edge=found.at_edge,
                 best=found is best,

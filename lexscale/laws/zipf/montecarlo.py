@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lexscale.laws.streams import random_stream
 from lexscale.laws.zipf.models import F1, F2, F3
 from lexscale.laws.zipf.refit import refit
 from lexscale.laws.zipf.sampling import Population, Sampler, Samples
@@ -12,20 +13,21 @@ from lexscale.laws.zipf.spectrum import Floats
 
 THREE_SIGMA = math.erfc(3 / math.sqrt(2)) / 2  # The chance, 0.00135, above the upper limit.
 FEWEST_FOR_LIMIT = math.ceil(1 / THREE_SIGMA) - 1
-FEWEST_BY_DEFAULT = 100
 LARGEST_SAMPLE = 2 * 10**7  # Rows. A billion types with a natural spectrum take about a million.
 
+_FEWEST_BY_DEFAULT = 100
+_ROWS_BY_DEFAULT = 10**7  # about half a second
 _BATCH = 2**16  # Rows drawn at once: few enough to stay in the processor's cache.
 _NULL_STREAM = 3  # The models' numbers name their own streams.
 
 
-def default_simulations(texts: int) -> int:
-    """The simulations for each test in a run that fits this many texts.
+def default_simulations(texts: int, rows: float) -> int:
+    """The simulations for a test whose samples each take ``rows``, in a run that fits this many texts.
 
-    A thousand resolve the 3σ limit. Larger runs share the same total work, down to a hundred for each text, which
-    still settles a test at 5%.
+    A thousand resolve the 3σ limit. Larger runs, and larger samples, share the same total work, down to a hundred,
+    which still settle a test at 5%.
     """
-    return max(FEWEST_BY_DEFAULT, min(1000, 10**6 // max(texts, 1)))
+    return max(_FEWEST_BY_DEFAULT, min(1000, 10**6 // max(texts, 1), int(_ROWS_BY_DEFAULT / rows) // 100 * 100))
 
 
 def null_ratios(null: Population, simulations: int, seed: int) -> Floats:
@@ -62,7 +64,7 @@ def _cutoff(population: Population) -> int | None:
 
 def batches(population: Population, simulations: int, seed: int, stream: int) -> Iterator[Samples]:
     """Samples in batches whose size, like the random stream, owes nothing to the machine."""
-    sampler = Sampler(population, np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[stream])))
+    sampler = Sampler(population, random_stream(seed, stream))
     step = max(1, int(_BATCH / population.plan()[1]))
     for done in range(0, simulations, step):
         yield sampler.draw(min(step, simulations - done))
