@@ -11,7 +11,7 @@ from lexscale.options import AnalyzeSettings, WarehouseSettings
 from lexscale.settings import StrPath, one_of, setting, several, whole_number
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
-TEXTS_BY_DEFAULT, TEXTS_BY_NAME = 4, 8
+TEXTS_BY_DEFAULT, TEXTS_BY_NAME = 4, 6
 
 
 @dataclass(frozen=True)

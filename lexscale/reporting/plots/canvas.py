@@ -21,7 +21,8 @@ from lexscale.reporting.plots.palette import GREY, INK, PALE
 from lexscale.reporting.wording import shown
 
 # Inches. At this width 9-point type is legible both on a phone and in a column of a paper.
-WIDTH, HEIGHT = 4.6, 3.45
+WIDTH, HEIGHT = 4.3, 3.3
+TALL = 3.7
 
 _STYLE = {
     "font.family": FAMILY,
@@ -52,7 +53,7 @@ _STYLE = {
     **{f"{axis}tick.{key}": value for axis in "xy" for key, value in (("labelsize", 8.5), ("major.width", 0.6))},
 }
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LEGEND_COLUMNS = 56  # the characters that fit across a figure
+TITLE_COLUMNS, _LEGEND_COLUMNS = 40, 54  # the characters that fit across a figure
 
 
 class Tips(NamedTuple):
@@ -90,13 +91,13 @@ def new_axes(title: str, xlabel: str, ylabel: str, logs: str = "", height: float
     figure = new_figure(height)
     scales = {f"{letter}scale": "log" for letter in logs}
     axes = figure.add_subplot(xlabel=xlabel, ylabel=ylabel, **scales)
-    axes.set_title(shown(title, 46))
+    axes.set_title(title and shown(title, TITLE_COLUMNS))
     return figure, axes
 
 
 def legend_below(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
     """A legend that covers no data; the figure grows to hold it."""
-    labels = [shown(name, 23) for name in names]
+    labels = [shown(name, 22) for name in names]
     columns = min(len(labels), _LEGEND_COLUMNS // (max(map(cell_len, labels)) + 5))
     rows = math.ceil(len(labels) / columns)
     # The labels are set afterwards, since matplotlib leaves out one that starts with an underscore.

@@ -18,7 +18,7 @@ class Curve(NamedTuple):
     y: Sequence[float]
     notes: Sequence[str]  # for each point
     firm: int | None = None  # the points after this many rest on fewer texts
-    dashes: str = "-"
+    form: str = "-o"
 
 
 class PowerLaw(NamedTuple):
@@ -34,7 +34,7 @@ def alpha_curves(title: str, xlabel: str, ylabel: str, curves: Sequence[Curve]) 
     lines, tips = [], []
     for curve in curves:
         x, y, firm = curve.x, curve.y, len(curve.x) if curve.firm is None else curve.firm
-        lines += axes.plot(x[:firm], y[:firm], color=curve.colour, linestyle=curve.dashes, marker="o", markersize=2.4)
+        lines += axes.plot(x[:firm], y[:firm], curve.form, color=curve.colour, markersize=2.4)
         if firm < len(x):
             rest = slice(max(firm - 1, 0), None)
             axes.plot(x[rest], y[rest], ":o", color=curve.colour, linewidth=1, markerfacecolor="white", zorder=1.9)

@@ -8,7 +8,7 @@ from matplotlib import cbook, ticker
 from matplotlib.colors import to_rgba
 
 from lexscale.progress import counted
-from lexscale.reporting.plots.canvas import HEIGHT, Drawing, Tips, finish, legend_below, new_axes, styled
+from lexscale.reporting.plots.canvas import HEIGHT, TITLE_COLUMNS, Drawing, Tips, finish, legend_below, new_axes, styled
 from lexscale.reporting.plots.palette import INK
 from lexscale.reporting.wording import shown
 
@@ -33,7 +33,8 @@ def alpha_label(length: int) -> str:
 def boxes(title: str, length: int, samples: Sequence[Sample]) -> Drawing:
     """A row for each sample, from the top: its quartiles, whiskers to 1.5 times their range, and its members."""
     height = max(0.95 + 0.2 * len(samples), min(HEIGHT, 1 + 0.45 * len(samples)))
-    figure, axes = new_axes(title, alpha_label(length), "", height=height)
+    figure, axes = new_axes("", alpha_label(length), "", height=height)
+    figure.suptitle(shown(title, TITLE_COLUMNS), x=0.012, ha="left", size=9.5)  # Long names leave the axes narrow.
     tips = []
     for row, sample in enumerate(samples):
         values, colour = np.array(sample.values), sample.colour
@@ -51,7 +52,15 @@ def boxes(title: str, length: int, samples: Sequence[Sample]) -> Drawing:
         dots = np.argsort(values, kind="stable")[ranks]
         spread = 0.42 * (len(values) >= _FEWEST_FOR_A_BOX)
         y = row + spread * ((np.arange(len(dots)) * 0.618 + 0.5) % 1 - 0.5)
-        axes.scatter(values[dots], y, 13 if len(dots) < 40 else 4, colour, alpha=0.8, linewidths=0, zorder=3)
+        axes.scatter(
+            values[dots],
+            y,
+            28 if len(dots) == 1 else 12 if len(dots) < 40 else 4,
+            colour,
+            alpha=0.8,
+            linewidths=0,
+            zorder=3,
+        )
         names = [f"{shown(sample.members[dot], 60)}\nα = {values[dot]:.3f}" for dot in dots]
         tips.append(Tips(axes, values[dots], y, names))
     counts = [f" ({len(sample.values):,})" * (len(sample.values) > 1) for sample in samples]

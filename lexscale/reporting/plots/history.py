@@ -6,7 +6,17 @@ from typing import Any
 
 from matplotlib import ticker
 
-from lexscale.reporting.plots.canvas import Drawing, Tips, finish, legend_below, new_figure, plain, styled
+from lexscale.reporting.plots.canvas import (
+    TALL,
+    TITLE_COLUMNS,
+    Drawing,
+    Tips,
+    finish,
+    legend_below,
+    new_figure,
+    plain,
+    styled,
+)
 from lexscale.reporting.plots.palette import COLOURS, INK
 from lexscale.reporting.wording import number, shown
 
@@ -14,7 +24,7 @@ from lexscale.reporting.wording import number, shown
 @styled()
 def run_history(title: str, runs: Sequence[Mapping[str, Any]]) -> Drawing:
     """α, β and size. Each segment length has its own colour, and no line joins α across two."""
-    figure = new_figure(3.9)
+    figure = new_figure(TALL)
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=[3, 2, 2])
     lengths, lines = list(dict.fromkeys(run["segment_length"] for run in runs)), {}
     for length, stretch in groupby(runs, lambda run: run["segment_length"]):
@@ -35,7 +45,7 @@ def run_history(title: str, runs: Sequence[Mapping[str, Any]]) -> Drawing:
             if run[column] is not None
         ]
         tips.append(Tips(axes, *_series(runs, column), names))
-    top.set_title(shown(title, 46))
+    top.set_title(shown(title, TITLE_COLUMNS))
     bottom.set_ylim(0, 1.15 * max(run["tokens"] for run in runs))
     bottom.yaxis.set_major_formatter(plain)
     bottom.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=True))

@@ -1,4 +1,4 @@
-"""Naming points of a scatter so that the names cover neither each other nor, where it can be helped, the points."""
+"""Naming points of a scatter so that the names cover neither each other nor the cloud."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from lexscale.laws.moments import Floats
 from lexscale.reporting.plots.fonts import fit_font
 
 _GAPS = (3.5, 8, 14, 21, 29)  # points between a point and its name
+_MOST_COVERED = 2  # points under a name
 _TURNS = (0, 35, -35, 70, -70)  # degrees from the direction that leads away from the line
 
 
@@ -26,7 +27,7 @@ class Label(NamedTuple):
 def name_points(axes: Axes, labels: Iterable[Label], points: Floats, avoid: Sequence[Artist]) -> None:
     """Give each label, in turn, the best free place near its point; one that has none is left out.
 
-    The layout must be fixed. ``points`` has a row of x and y for each point of the scatter.
+    The layout must be fixed. ``points`` has a row of x and y for each spot to keep clear.
     """
     pixels, scale = axes.transData.transform(points), axes.figure.dpi / 72
     taken, frame = [artist.get_window_extent() for artist in avoid], axes.get_window_extent()
@@ -38,8 +39,9 @@ def name_points(axes: Axes, labels: Iterable[Label], points: Floats, avoid: Sequ
         free = [
             (3 * box.count_contains(pixels) + gap + abs(turn) / 25, box, near)
             for gap, turn, near, box in _places(at, size, label.direction, scale)
+            if box.count_contains(pixels) <= _MOST_COVERED
             if frame.contains(*box.min) and frame.contains(*box.max)
-            if not any(box.overlaps(other) or other.contains(*(at + near) / 2) for other in taken)
+            if not any(box.overlaps(other) or other.count_contains(np.linspace(at, near, 8)[1:]) for other in taken)
         ]
         if not free:
             name.remove()

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from lexscale.laws.zipf.models import NAMES
 from lexscale.laws.zipf.spectrum import Floats
-from lexscale.reporting.plots.canvas import Drawing, finish, new_figure, plain, styled
+from lexscale.reporting.plots.canvas import TALL, TITLE_COLUMNS, Drawing, finish, new_figure, plain, styled
 from lexscale.reporting.plots.palette import INK, RED
 from lexscale.reporting.wording import number, shown
 
@@ -20,10 +20,10 @@ def null_ratio_histograms(
     title: str, ratios: Floats, limits: Sequence[float | None], observed: Sequence[float] | None = None
 ) -> Drawing:
     """A histogram for each model, which is a row of ``ratios``, with its 3σ limit and the data's own ratio."""
-    figure = new_figure(3.9)
+    figure = new_figure(TALL)
     for model, (values, limit) in enumerate(zip(ratios, limits, strict=True)):
         axes = figure.add_subplot(len(NAMES), 1, model + 1, yscale="log")
-        counts, edges = np.histogram(values, 40)
+        counts, edges = np.histogram(values, int(np.clip(1.5 * len(values) ** 0.5, 8, 60)))
         axes.stairs(counts, edges, fill=True, baseline=0.5, color=_BARS)
         axes.set_ylim(0.6, 0.6 * (counts.max() / 0.6) ** 1.45)
         axes.grid(False)
@@ -31,7 +31,7 @@ def null_ratio_histograms(
         axes.xaxis.set_major_formatter(plain)
         axes.text(0.015, 0.97, NAMES[model], transform=axes.transAxes, va="top", weight="bold")
         _mark(axes, edges[0], edges[-1], limit, None if observed is None else observed[model])
-    figure.axes[0].set_title(shown(title, 46))
+    figure.axes[0].set_title(shown(title, TITLE_COLUMNS))
     figure.axes[1].set_ylabel("simulated samples")
     figure.axes[-1].set_xlabel("likelihood ratio against f1 with β = 2")
     drawing = finish(figure)

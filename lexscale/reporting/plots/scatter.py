@@ -1,13 +1,13 @@
 """The Taylor plot: Figures 1, 3 and 7 of Kobayashi and Tanaka-Ishii."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from numpy.typing import NDArray
 
-from lexscale.reporting.plots.canvas import Drawing, Tips, finish, new_axes, styled
+from lexscale.reporting.plots.canvas import TALL, Drawing, Tips, finish, new_axes, styled
 from lexscale.reporting.plots.labels import Label, name_points
 from lexscale.reporting.plots.palette import GREY, INK
 from lexscale.reporting.wording import shown
@@ -27,10 +27,11 @@ class Line(NamedTuple):
 
 @styled()
 def taylor_scatter(title: str, length: int, points: Points, line: Line, beside: Line | None = None) -> Drawing:
-    """Each point stands for ``words`` words that would overlap, and is darker the more they are."""
-    figure, axes = new_axes(title, f"mean count μ in a segment of {length:,} tokens", "deviation σ", "xy", 3.9)
+    """Each point stands for ``words`` words that would overlap, and is larger and darker the more they are."""
+    figure, axes = new_axes(title, f"mean count μ in a segment of {length:,} tokens", "deviation σ", "xy", TALL)
     mean, std = points["mean"], points["std"]
-    axes.scatter(mean, std, s=4, c=points["words"], cmap=_CROWDING, norm=LogNorm(1, 100), linewidths=0)
+    sizes = 4 + 4 * np.log10(np.minimum(points["words"], 300))
+    axes.scatter(mean, std, s=sizes, c=points["words"], cmap=_CROWDING, norm=LogNorm(1, 100), linewidths=0)
     ends = np.array([mean.min(), mean.max()])
     for fit, colour, dashes in ((line, INK, "-"), (beside, GREY, "--")):
         if fit:
@@ -40,7 +41,9 @@ def taylor_scatter(title: str, length: int, points: Points, line: Line, beside: 
     if "word" not in points:
         return finish(figure)
     drawing = finish(figure, Tips(axes, mean, std, list(_tips(points))))
-    name_points(axes, _outliers(points), np.column_stack([mean, std]), [legend])
+    along = np.geomspace(ends[0], ends[1], 200)
+    drawn = np.column_stack([np.append(mean, along), np.append(std, line.c * along**line.alpha)])
+    name_points(axes, _outliers(points), drawn, [legend])
     return drawing
 
 
@@ -56,13 +59,10 @@ def _outliers(points: Points) -> Iterator[Label]:
     """The words farthest from the line, and the farthest in each band of frequency, so that common ones show too."""
     x, residual = np.log10(points["mean"]), points["residual"]
     bands = np.digitize(x, np.linspace(x.min(), x.max(), _BANDS + 1)[1:-1])
-    for side, colour, direction, first_band in ((1, _BURSTY, 115, 3), (-1, _STEADY, -60, 4)):
-        order = [index for index in np.argsort(-side * residual, kind="stable") if side * residual[index] > 0]
-        for index in dict.fromkeys([*order[: 4 if side > 0 else 2], *_first_of_each(order, bands, first_band)]):
+    for side, colour, direction, first_band, each in ((1, _BURSTY, 115, 3, 2), (-1, _STEADY, -60, 4, 1)):
+        order = np.argsort(-side * residual, kind="stable")[: np.count_nonzero(side * residual > 0)]
+        by_band = [order[bands[order] == band] for band in range(first_band, _BANDS)]
+        chosen = [order[: 2 * each], *(words[place : place + 1] for place in range(each) for words in by_band)]
+        for index in dict.fromkeys(np.concatenate(chosen).tolist()):
             word = shown(points["word"][index], 16)
             yield Label(word, points["mean"][index], points["std"][index], colour, direction)
-
-
-def _first_of_each(order: Sequence[int], bands: NDArray[Any], first_band: int) -> list[int]:
-    ranked = np.array(order, dtype=int)
-    return [index for band in range(first_band, _BANDS) for index in ranked[bands[ranked] == band][:1].tolist()]

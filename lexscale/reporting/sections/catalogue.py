@@ -8,6 +8,8 @@ _MOST_ROWS = 1000
 
 
 def catalogue_section(subject: Subject) -> Section:
+    if len(subject.texts) == 1 and subject.detailed:
+        return Section("texts", "All texts")
     grouped = subject.group_by != "text" and len({text.group for text in subject.texts}) > 1
     grouped = grouped and any(text.group != text.text for text in subject.texts)
     longest = set(sorted(subject.texts, key=lambda text: -text.tokens)[:_MOST_ROWS])

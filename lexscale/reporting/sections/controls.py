@@ -4,6 +4,7 @@ from functools import partial
 
 from lexscale.progress import counted
 from lexscale.reporting.parts import Block, Finding, Listing, Panel, Plot, Section
+from lexscale.reporting.plots.canvas import TITLE_COLUMNS
 from lexscale.reporting.plots.scatter import Line, taylor_scatter
 from lexscale.reporting.reader import Row
 from lexscale.reporting.sections.taylor import thinned
@@ -13,10 +14,10 @@ from lexscale.reporting.wording import number, quoted, shown
 
 # For each kind: its name in a figure, and what it is in a sentence.
 KINDS = {
-    "shuffle": ("shuffled", "its words shuffled"),
-    "bigram": ("bigram", "a bigram model of it"),
-    "documents": ("documents shuffled", "its documents shuffled"),
-    "within-documents": ("shuffled in documents", "the words of each document shuffled"),
+    "shuffle": ("shuffled", "with its words shuffled"),
+    "bigram": ("bigram", "from a bigram model of it"),
+    "documents": ("documents shuffled", "with its documents shuffled"),
+    "within-documents": ("shuffled in documents", "with the words of each document shuffled"),
 }
 _CLEAR_Z = 3
 
@@ -74,9 +75,14 @@ def _panel(subject: Subject, text: Text, tests: list[Row]) -> Panel:
                 Line(f"control: α = {fits[0]['alpha']:.3f}", **fits[0]),
                 Line(f"text: α = {text.alpha:.3f}", text.alpha, text.c),
             )
-            draw = partial(taylor_scatter, f"{shown(text.name, 23)}, {KINDS[kind][0]}", text.segment_length, points)
+            draw = partial(
+                taylor_scatter,
+                f"{shown(text.name, TITLE_COLUMNS - 2 - len(KINDS[kind][0]))}, {KINDS[kind][0]}",
+                text.segment_length,
+                points,
+            )
             name = subject.figure_name(f"control-{kind}", text)
-            blocks.append(Plot(name, f"The first sample, with {KINDS[kind][1]}.", partial(draw, *lines)))
+            blocks.append(Plot(name, f"The first sample, {KINDS[kind][1]}.", partial(draw, *lines)))
     blocks.append(Listing("The text against its controls", header, rows, caption=caption))
     return Panel(
         text, f"The text itself has α = {text.alpha:.3f} at segments of {text.segment_length:,} tokens.", blocks
@@ -96,12 +102,11 @@ def _finding(kind: str, tests: list[Row]) -> Finding:
         return Finding(
             headline,
             f"{quoted(test['text'])} has {test['alpha']:.3f}, against {test['control_mean']:.3f}{spread} in "
-            f"{counted(test['samples'], 'sample')} with {meaning}.",
+            f"{counted(test['samples'], 'sample')} {meaning}.",
         )
     if 0 < above < len(tested):
         headline = f"α is clearly above the “{name}” control in some texts."
     return Finding(
         headline,
-        f"In {above:,} of {counted(len(tests), 'text')} it is over {_CLEAR_Z} deviations above the α of the same "
-        f"text with {meaning}.",
+        f"In {above:,} of {len(tests):,} cases, a text lies over {_CLEAR_Z} deviations above samples {meaning}.",
     )

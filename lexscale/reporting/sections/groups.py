@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from statistics import median
 
-from lexscale.reporting.parts import Finding, Plot, Section
-from lexscale.reporting.plots.distributions import Sample, boxes, histogram
-from lexscale.reporting.plots.palette import INK
+from lexscale.reporting.parts import Block, Finding, Listing, Plot, Section
+from lexscale.reporting.plots.distributions import Sample, alpha_label, boxes, histogram
+from lexscale.reporting.plots.palette import GREY
 from lexscale.reporting.sections.controls import KINDS
 from lexscale.reporting.sections.taylor import MOST_LENGTHS
 from lexscale.reporting.subject import Subject
 from lexscale.reporting.texts import Text, split
-from lexscale.reporting.wording import quoted, shown
+from lexscale.reporting.wording import number, quoted, shown
 
 MOST_BOXES = 24
 _FEWEST_FOR_A_HISTOGRAM = 6
@@ -25,30 +25,34 @@ where segment_length = $length and list_contains($kinds, kind) group by kind ord
 
 
 def groups_section(subject: Subject) -> Section:
-    column, plots, findings = shown(subject.group_by, 24), [], []
+    column, blocks, findings = shown(subject.group_by, 24), list[Block](), []
     title = f"Taylor exponent by {column}"
     for length, texts in list(subject.by_length.items())[:MOST_LENGTHS]:
         groups = split(texts, lambda text: text.group)
         samples = largest([_sample(name, subject.palette.colour(name), members) for name, members in groups.items()])
         controls = [
-            Sample(KINDS[row["kind"]][0], INK, row["alphas"], row["names"])
+            Sample(KINDS[row["kind"]][0], GREY, row["alphas"], row["names"])
             for row in subject.tables.rows(_CONTROLS, length=length, kinds=list(KINDS))
         ]
         if len(texts) > 1 or controls:
             caption = box_caption(len(groups)) + " The controls come first, a dot for each sample." * bool(controls)
             draw = partial(boxes, title, length, [*controls, *samples])
-            plots.append(Plot(subject.length_name("boxes", length), caption, draw))
+            blocks.append(Plot(subject.length_name("boxes", length), caption, draw))
+            if len(texts) < _FEWEST_FOR_A_HISTOGRAM:
+                blocks.append(_listing(column, length, [*controls, *samples]))
         if len(texts) >= _FEWEST_FOR_A_HISTOGRAM:
             merged = split(texts, lambda text: subject.palette.merged(text.group))
             names = [name for name in (*subject.palette.named, subject.palette.others) if name in merged]
             stacks = [_sample(name, subject.palette.colour(name), merged[name]) for name in dict.fromkeys(names)]
             draw = partial(histogram, title, length, stacks)
-            plots.append(Plot(subject.length_name("histogram", length), "The texts at each value of α.", draw))
+            blocks.append(Plot(subject.length_name("histogram", length), "The texts at each value of α.", draw))
         if 1 < len(groups) < len(texts):
             findings.append(_finding(column, length, groups))
     intro = "Each segment length has its own figures, since α grows with it." * (len(subject.by_length) > 1)
     hint = "Box plots need several texts with an α; `--group-by file` makes one of each file in `lexscale analyze`."
-    return Section("groups", f"By {column}" if plots else "Groups", intro, findings, plots, hint="" if plots else hint)
+    return Section(
+        "groups", f"By {column}" if blocks else "Groups", intro, findings, blocks, hint="" if blocks else hint
+    )
 
 
 def largest(samples: Sequence[Sample]) -> list[Sample]:
@@ -64,6 +68,14 @@ def box_caption(groups: int) -> str:
 
 def _sample(name: str, colour: str, texts: Sequence[Text]) -> Sample:
     return Sample(name, colour, [text.alpha or 0 for text in texts], [text.name for text in texts])
+
+
+def _listing(column: str, length: int, samples: Sequence[Sample]) -> Listing:
+    rows = [
+        (shown(name, 24), f"{len(values):,}", *(number(of(values)) for of in (min, median, max)))
+        for name, _, values, _ in samples
+    ]
+    return Listing(alpha_label(length), (column, "n", "least", "median", "greatest"), rows)
 
 
 def _finding(column: str, length: int, groups: dict[str, list[Text]]) -> Finding:

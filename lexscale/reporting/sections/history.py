@@ -13,7 +13,7 @@ _MOST_FIGURES, _MOST_POINTS, _MOST_ROWS = 4, 200, 100
 
 _HISTORY = f"""
 with totals as (
-    select corpus, run_id, max(finished_at) as finished_at, max(segment_length) as segment_length, count(*) as texts,
+    select corpus, run_id, max(finished_at) as finished_at, max(segment_length) as segment_length,
         sum(tokens)::bigint as tokens, avg(alpha) as alpha, avg(beta_f2) as beta_f2
     from history where list_contains($corpora, corpus) group by corpus, run_id
 )
@@ -29,16 +29,20 @@ def history_section(subject: Subject) -> Section:
     blocks: list[Block] = [
         Plot(
             f"history-{slug}",
-            "α and β are means over the texts. They also move when the size or the settings do.",
+            "The exponents move with the size and the settings, as well as with the writing.",
             partial(run_history, corpus, repeated[corpus]),
         )
         for corpus, slug in zip(corpora, slugs(corpora), strict=True)
     ]
     results = {row["run_id"]: row for row in rows}
     runs = [_run_row(run, results.get(run["run_id"], {})) for run in subject.runs[::-1][:_MOST_ROWS]]
-    header = ("corpus", "started (UTC)", "status", "engine", "texts", "tokens", "segment", "mean α", "mean β of f2")
-    caption = f"The latest {len(runs)} of {len(subject.runs):,}." * (len(runs) < len(subject.runs))
-    blocks.append(Listing("Runs", header, runs, 4, caption, wide=True))
+    header = ("corpus", "started (UTC)", "status", "tokens", "segment", "α", "β of f2")
+    cut = f" These are the latest {len(runs)} of {len(subject.runs):,} runs." * (len(runs) < len(subject.runs))
+    caption = f"α and β are means over the texts.{cut}"
+    if len(subject.corpora) == 1:
+        blocks.append(Listing("Runs", header[1:], [run[1:] for run in runs], 2, caption))
+    else:
+        blocks.append(Listing("Runs", header, runs, 3, caption, wide=True))
     hint = "" if repeated else "A second `lexscale analyze` of a corpus adds a figure of its history."
     return Section("history", "History", blocks=blocks, hint=hint)
 
@@ -46,9 +50,8 @@ def history_section(subject: Subject) -> Section:
 def _run_row(run: Row, result: Row) -> tuple[str, ...]:
     return (
         shown(run["corpus"], 40),
-        f"{run['started_at']:%Y-%m-%d %H:%M:%S}",
+        f"{run['started_at']:%Y-%m-%d %H:%M}",
         run["status"],
-        run["engine"],
-        *(number(result.get(column), ",") for column in ("texts", "tokens", "segment_length")),
+        *(number(result.get(column), ",") for column in ("tokens", "segment_length")),
         *(number(result.get(column)) for column in ("alpha", "beta_f2")),
     )

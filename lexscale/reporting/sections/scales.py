@@ -34,7 +34,7 @@ select kind as curve, controls.segment_length, avg(controls.alpha) as alpha, cou
 from controls semi join members using (corpus, text) group by all order by all
 """
 _GROWTH = "select tokens, alpha from growth where corpus = $corpus and text = $text and alpha is not null order by all"
-_CONTROL_DASHES = dict(zip(KINDS, ("--", "-.", ":", "-"), strict=True))
+_CONTROL_DASHES = dict(zip(KINDS, ("--", ":", "-.", "-"), strict=True))
 
 
 def scales_section(subject: Subject) -> Section:
@@ -48,7 +48,7 @@ def scales_section(subject: Subject) -> Section:
     curves = [_sweep_curve(name, palette.colour(name), swept[name], "text") for name in names]
     controls = split(subject.tables.rows(_CONTROL_SWEEP), lambda row: row["curve"])
     curves += [
-        _sweep_curve(KINDS[kind][0], INK, controls[kind], "sample")._replace(dashes=_CONTROL_DASHES[kind])
+        _sweep_curve(KINDS[kind][0], INK, controls[kind], "sample")._replace(form=_CONTROL_DASHES[kind])
         for kind in KINDS
         if len(controls.get(kind, ())) > len(subject.by_length)  # Else each corpus has only its main length.
     ]

@@ -76,8 +76,8 @@ def _scatter(subject: Subject, text: Text) -> Plot:
     line = Line(f"α = {text.alpha:.3f}, ε = {text.epsilon:.3f}", text.alpha, text.c)
     return Plot(
         subject.figure_name("taylor", text),
-        f"Each of the {points['words'].sum():,} words whose count varies is a point; a darker point holds more of "
-        "them. Point at one to read it.",
+        f"The {points['words'].sum():,} words whose count varies. A darker dot holds more of them. Point at a dot, or "
+        "tap it, to read its word.",
         partial(taylor_scatter, text.name, text.segment_length, points, line),
     )
 
