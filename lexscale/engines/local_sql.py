@@ -19,7 +19,8 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_e
 def connect(tables: Mapping[str, deltalake.DeltaTable]) -> Iterator[duckdb.DuckDBPyConnection]:
     """A database in memory with a view of each table."""
     with duckdb.connect(config=_CONFIG) as connection:
-        connection.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+        # DuckDB's own bar would go to standard output. In a notebook without widgets it cannot be switched off.
+        connection.execute("set TimeZone = 'UTC'; set progress_bar_time = 2000000000")
         for name, table in tables.items():
             _relation(connection, table).create_view(name)
         yield connection
