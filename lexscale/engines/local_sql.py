@@ -19,8 +19,7 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_e
 def connect(tables: Mapping[str, deltalake.DeltaTable]) -> Iterator[duckdb.DuckDBPyConnection]:
     """A database in memory with a view of each table."""
     with duckdb.connect(config=_CONFIG) as connection:
-        # DuckDB's own bar would go to standard output. In a notebook without widgets it cannot be switched off.
-        connection.execute("set TimeZone = 'UTC'; set progress_bar_time = 2000000000")
+        connection.execute("set TimeZone = 'UTC'")
         for name, table in tables.items():
             _relation(connection, table).create_view(name)
         yield connection
