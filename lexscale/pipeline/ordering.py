@@ -19,6 +19,7 @@ from lexscale.pipeline.sharding import Extent, Origin, ShardWriter, describe
 from lexscale.progress import stage
 from lexscale.text.documents import Documents, Reading
 from lexscale.text.fingerprints import word_hashes
+from lexscale.text.formats import TOO_LONG
 from lexscale.text.metadata import NUMBER, UNSORTABLE, unsortable
 from lexscale.text.strings import Strings, as_arrow
 from lexscale.text.tokenizers import RunTooLongError, get_tokenizer
@@ -76,6 +77,8 @@ def _keys(source: str, documents: Documents, column: str) -> pa.Table:
     if documents.continued:
         raise LexscaleError(f"{source}: --order-by sorts records, and this file has none; leave it out")
     key = documents.columns.get(column, pa.nulls(len(documents.texts), pa.string()))
+    if pc.any(pc.equal(key, TOO_LONG)).as_py():
+        raise LexscaleError(f"{source}: a value of {column!r} is too long to sort by; check --order-by")
     if len(unclear := key.filter(pc.match_substring_regex(key, UNSORTABLE))):
         raise LexscaleError(f"{source}: {unsortable(unclear[0].as_py(), column)}")
     number = pc.if_else(pc.match_substring_regex(key, NUMBER), pc.utf8_ltrim(key, "+"), None).cast(pa.float64())

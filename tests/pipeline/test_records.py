@@ -83,11 +83,12 @@ def test_rewriting_a_tables_files_changes_no_result(here):
         ("t", {"order_by": "id", "group_by": "model"}, "'model'.*day, id, lang"),
         ("t", {"order_by": "id", "text_column": "body"}, "--text-column"),
         ("dates.csv", {"order_by": "date"}, "01/02/2024.*write dates as"),
+        ("dates.csv", {"order_by": "note"}, "'note' is too long to sort by"),
     ],
 )
 def test_a_table_that_cannot_be_read_so_names_the_cause(here, paths, settings, cause):
     deltalake.write_deltalake("t", pa.Table.from_pylist(ROWS))
-    Path("dates.csv").write_text("date,text\n01/02/2024,a b\n")
+    Path("dates.csv").write_text(f"date,text,note\n01/02/2024,a b,{'x' * 3000}\n")
     with pytest.raises(lexscale.LexscaleError, match=cause):
         lexscale.analyze(paths, **settings)
     assert not Path("lexscale-warehouse").exists()
