@@ -17,6 +17,7 @@ from lexscale.report_options import load_report_settings
 from lexscale.reporting import files
 from lexscale.reporting.choice import choose_grouping, choose_texts
 from lexscale.reporting.reader import open_reader
+from lexscale.reporting.sections import controls
 from lexscale.reporting.subject import read_subject
 
 
@@ -49,10 +50,15 @@ def test_the_findings_give_the_tables_figures(books, books_report):
     first, second, *rest = books_report.findings
     assert f"7 texts in segments of 100 tokens, the median Taylor exponent α is {median(alphas):.3f}" in first
     assert f"is “{max(words, key=lambda row: row['residual'])['word']}”" in second
-    assert "α is clearly above the “shuffled” control. In 7 of 7 cases" in " ".join(rest)
+    assert rest[2].startswith("α is clearly above the “shuffled” control.") and "are 7 of 7" in rest[2]
     assert "No two groups differ clearly" in rest[-1]
     assert books_report.cautions == ()
     assert "Not measured yet" not in Path(books_report.out).read_text()
+
+
+def test_a_tiny_gap_is_not_called_clear_however_large_its_z():
+    test = {"corpus": "a", "text": "a", "kind": "documents", "alpha": 0.5944, "control_mean": 0.594, "z": 9}
+    assert controls._finding({"documents": [test]}).headline.startswith("α is not clearly above")
 
 
 def test_a_missing_table_names_the_command_that_fills_it(here, command):

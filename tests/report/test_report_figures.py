@@ -10,6 +10,7 @@ import tables
 from scipy.special import zeta
 
 import lexscale
+from lexscale.reporting.plots.curves import PowerLaw, power_law
 from lexscale.reporting.plots.ratios import null_ratio_histograms
 from lexscale.reporting.sections.scales import _sweep_curve
 
@@ -104,6 +105,12 @@ def test_growth_and_the_other_laws_are_their_tables(figures, rows):
         measured, line, *_ = map(points, figures[f"{law}-6"].axes[0].lines)
         assert measured == {row["x"]: row["y"] for row in rows("curves", text=TEXT, law=law)}
         assert line == pytest.approx({x: fit[f"{law}_factor"] * x ** fit[f"{law}_exponent"] for x in line})
+
+
+@pytest.mark.parametrize("fit", [None, PowerLaw("fit", 0.1, -0.5)])
+def test_a_correlation_below_zero_is_shown_unless_the_axis_is_logarithmic(fit):
+    axes = power_law("", "", "", np.array([1, 10, 100]), np.array([0.1, 0.03, -0.01]), fit, None).figure.axes[0]
+    assert (axes.get_yscale(), list(points(axes.lines[0]))) == (("log", [1, 10]) if fit else ("linear", [1, 10, 100]))
 
 
 def test_a_control_is_drawn_beside_the_texts_own_line(figures, rows):

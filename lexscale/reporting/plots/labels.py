@@ -37,7 +37,7 @@ def name_points(axes: Axes, labels: Iterable[Label], points: Floats, avoid: Sequ
         fit_font(name)
         size = np.array(name.get_window_extent().padded(scale).size)
         free = [
-            (3 * box.count_contains(pixels) + gap + abs(turn) / 25, box, near)
+            (3 * box.padded(2 * scale).count_contains(pixels) + gap + abs(turn) / 25, box, near)
             for gap, turn, near, box in _places(at, size, label.direction, scale)
             if box.count_contains(pixels) <= _MOST_COVERED
             if frame.contains(*box.min) and frame.contains(*box.max)

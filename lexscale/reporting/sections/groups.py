@@ -35,7 +35,7 @@ def groups_section(subject: Subject) -> Section:
             for row in subject.tables.rows(_CONTROLS, length=length, kinds=list(KINDS))
         ]
         if len(texts) > 1 or controls:
-            caption = box_caption(len(groups)) + " The controls come first, a dot for each sample." * bool(controls)
+            caption = box_caption(len(groups)) + " The controls of all the texts come first." * bool(controls)
             draw = partial(boxes, title, length, [*controls, *samples])
             blocks.append(Plot(subject.length_name("boxes", length), caption, draw))
             if len(texts) < _FEWEST_FOR_A_HISTOGRAM:

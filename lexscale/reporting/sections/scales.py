@@ -46,15 +46,17 @@ def scales_section(subject: Subject) -> Section:
         return Section("scales", title, hint="`lexscale analyze --sweep` adds α against segment length and text size.")
     names = [name for name in dict.fromkeys([*palette.named, palette.others]) if name in swept]
     curves = [_sweep_curve(name, palette.colour(name), swept[name], "text") for name in names]
-    controls = split(subject.tables.rows(_CONTROL_SWEEP), lambda row: row["curve"])
+    kinds = split(subject.tables.rows(_CONTROL_SWEEP), lambda row: row["curve"])
+    # With no more lengths than the corpora's main ones, a kind was not swept.
+    controls = {kind: kinds[kind] for kind in KINDS if len(kinds.get(kind, ())) > len(subject.by_length)}
     curves += [
         _sweep_curve(KINDS[kind][0], INK, controls[kind], "sample")._replace(form=_CONTROL_DASHES[kind])
-        for kind in KINDS
-        if len(controls.get(kind, ())) > len(subject.by_length)  # Else each corpus has only its main length.
+        for kind in controls
     ]
     partial_ends = any(curve.firm != len(curve.x) for curve in curves)
-    caption = f"The mean α by {shown(subject.group_by, 24)}." + partial_ends * (
-        " A hollow point rests on only those texts that are long enough for it."
+    caption = (
+        f"The mean α by {shown(subject.group_by, 24)}{', and of all the controls of a kind' * bool(controls)}."
+        + partial_ends * (" A hollow point rests on only those texts that are long enough for it.")
     )
     draw = partial(alpha_curves, "α against segment length", "tokens in a segment", "Taylor exponent α", curves)
     intro = (

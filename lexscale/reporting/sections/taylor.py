@@ -26,20 +26,21 @@ range as (
     from points
 ),
 cells as (
-    select max(point) as point, sum(words)::bigint as words from points, range
+    select min(point) as point, sum(words)::bigint as words from points, range
     group by floor(log(mean / least_mean) / width * $grid), floor(log(std / least_std) / height * $grid)
 )
 select unnest(point), words from cells order by words, point
 """
 _OF_TEXT = "from word_stats where corpus = $corpus and text = $text and residual is not null"
 _WORDS = f"""
-select mean, std, 1 as words, struct_pack(distance := abs(residual), word, count, residual, mean, std) as point
+select mean, std, 1 as words, struct_pack(nearness := -abs(residual), word, count, residual, mean, std) as point
 {_OF_TEXT}
 """
 
 
 def taylor_section(subject: Subject) -> Section:
-    panels, findings = [], [_overall(*pair) for pair in list(subject.by_length.items())[:MOST_LENGTHS]]
+    lengths, panels = list(subject.by_length.items())[:MOST_LENGTHS], list[Panel]()
+    findings = [_overall(length, texts, alone=len(lengths) == 1) for length, texts in lengths]
     if not findings:
         findings.append(Finding("No text has a Taylor exponent.", _why_not(subject.texts[0])))
     for text in subject.detailed:
@@ -102,14 +103,15 @@ def _exponent(text: Text) -> str:
     return f"α = {text.alpha:.3f}{interval} over {text.segments:,} segments of {text.segment_length:,} tokens"
 
 
-def _overall(length: int, texts: list[Text]) -> Finding:
+def _overall(length: int, texts: list[Text], alone: bool) -> Finding:
     alphas = {text: text.alpha or 0 for text in texts}
     middle, low, high = (
         median(alphas.values()),
         min(alphas, key=alphas.__getitem__),
         max(alphas, key=alphas.__getitem__),
     )
-    headline = "Words come in bursts." if middle >= _BURSTY_FROM else "Bursts are weak at this segment length."
+    claim = "Words come in bursts" if middle >= _BURSTY_FROM else "Bursts are weak"
+    headline = f"{claim}." if alone and middle >= _BURSTY_FROM else f"{claim} in segments of {length:,} tokens."
     scale = "Shuffled words give about 0.5" + (", and novels about 0.58." if length == 5620 else ".")
     if len(texts) == 1:
         return Finding(headline, f"{quoted(low.name)} has the Taylor exponent {_exponent(low)}. {scale}")

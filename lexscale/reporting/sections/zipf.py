@@ -19,7 +19,7 @@ from lexscale.reporting.subject import Subject
 from lexscale.reporting.texts import Text
 from lexscale.reporting.wording import number, quoted, shown, simulated_p
 
-_MOST_SIMULATED_ROWS = 5 * 10**6  # about two seconds
+_MOST_SIMULATED_ROWS = 10**7  # about a second, and all that a run simulates by default
 _FITS = f"""
 select {", ".join(field.name for field in fields(ZipfFit))} from zipf_fits
 where corpus = $corpus and text = $text order by model
@@ -64,10 +64,10 @@ def _panel(subject: Subject, text: Text) -> Panel:
         ),
     ]
     hint = ""
-    if fits and fits[0].simulations:
+    if fits and fits[0].lr_simulations:
         blocks.append(_ratios(subject, text, fits))
     if fits and fits[0].lr_limit is None:
-        missing = "3σ limits" if fits[0].simulations else "tests and the likelihood ratios under the null"
+        missing = "3σ limits" if fits[0].lr_simulations else "tests and the likelihood ratios under the null"
         hint = f"`lexscale analyze --simulations {FEWEST_FOR_LIMIT}` or more adds the {missing}."
     return Panel(text, text.zipf_verdict, [*blocks, _fit_listing(fits)] if fits else blocks, hint)
 
@@ -75,7 +75,7 @@ def _panel(subject: Subject, text: Text) -> Panel:
 def _ratios(subject: Subject, text: Text, fits: list[ZipfFit]) -> Plot:
     """The run kept only the limits, so its samples are drawn again from its seed."""
     null, seed = Population(F1, NULL_BETA, fits[0].xmin, fits[0].fitted_types), subject.settings[text.corpus]["seed"]
-    stored = fits[0].simulations
+    stored = fits[0].lr_simulations
     samples = min(stored, max(int(_MOST_SIMULATED_ROWS / null.plan()[1]), 20))
 
     def draw() -> Drawing:
@@ -100,7 +100,7 @@ def _fit_listing(fits: list[ZipfFit]) -> Listing:
         ("Vuong’s z", *("best" if fit.best else number(fit.vuong, ",.1f") for fit in fits)),
         ("likelihood ratio", *(number(fit.lr, ",.1f") for fit in fits)),
         ("its 3σ limit", *(number(fit.lr_limit, ",.1f") for fit in fits)),
-        ("p of the ratio", *(simulated_p(fit.lr_p_value, fit.simulations) for fit in fits)),
+        ("p of the ratio", *(simulated_p(fit.lr_p_value, fit.lr_simulations) for fit in fits)),
     ]
     caption = f"A p of the fit at or below {LEVEL} rejects the model. A z below −2 is clearly worse than the best."
     return Listing("The three models", ("", *(fit.model for fit in fits)), rows, caption=caption)
