@@ -22,6 +22,7 @@ from deltalake.transaction import AddAction, create_table_with_add_actions
 
 from lexscale import locations
 from lexscale.engines.protocol import Item, Result, Task, Tasks, bundled
+from lexscale.engines.stopping import STOP
 from lexscale.errors import LexscaleError
 from lexscale.progress import Advance
 from lexscale.warehouse.tables import PARTITION, Table
@@ -57,7 +58,7 @@ class LocalEngine:
             return _Scan(table, open_table(table))
 
     def map(self, function: Callable[[Task], Result], tasks: Tasks[Task], advance: Advance) -> list[Result]:
-        with ThreadPoolExecutor(self.workers) as pool:
+        with _threads(self.workers) as pool:
             futures: list[Future[Result]] = []
             running: set[Future[Result]] = set()
             # A task is taken only when a thread is free: a table's rows then stream, and an error stops the rest.
@@ -127,6 +128,17 @@ class LocalEngine:
             with _table_errors(path):
                 tables[name] = open_table(path)
         return run_query(query, tables)
+
+
+@contextmanager
+def _threads(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool whose tasks are asked to stop before it waits for them."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(workers, initializer=STOP.set, initargs=(stop,)) as pool:
+        try:
+            yield pool
+        finally:
+            stop.set()
 
 
 def open_table(path: str) -> deltalake.DeltaTable:

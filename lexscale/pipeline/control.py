@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from lexscale.engines.stopping import stop_if_asked
 from lexscale.errors import LexscaleError
 from lexscale.laws import controls
 from lexscale.laws.moments import Floats
@@ -109,6 +110,7 @@ def _draw(kind: str, seed: int, lengths: Mapping[str, list[int]], text: WholeTex
     make = _SHUFFLES.get(kind) or partial(controls.bigram_walk, controls.successors_of(text.series, spool(tokens)))
     out = spool(tokens)
     for number in numbers:
+        stop_if_asked()
         series = make(text.series, out, random_stream(seed, number))
         fits, points = [], ()
         for length in lengths[text.name]:

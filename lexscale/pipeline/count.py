@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
+from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.moments import Tallier, Tally
 from lexscale.pipeline.runs import PlacedStretch
 from lexscale.pipeline.views import View
@@ -99,6 +100,7 @@ def _count_stretch(
         shard_ids, words = shards.read_ids(part.shard), shards.read_words(part.shard)
         new_ids = ledger.lexicon.add(words)
         for run in runs:
+            stop_if_asked()
             run_ids = run.ids(shard_ids)
             for view in views[run.text]:
                 if len(ids := run_ids[: max(view.tokens - run.position, 0)]):

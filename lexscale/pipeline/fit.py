@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lexscale.engines.protocol import Engine
+from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, fit_zipf
 from lexscale.options import MeasureSettings
@@ -42,6 +43,7 @@ def fit(
 def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[Counts]) -> list[Laws]:
     results = []
     for counts in texts:
+        stop_if_asked()
         whole, *starts = counts
         spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
         zipf = fit_zipf(spectrum, simulations=settings.simulations, seed=settings.seed, texts=texts_in_run)

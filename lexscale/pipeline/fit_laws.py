@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.profile import Curves, profile_of
 from lexscale.laws.results import Profile
 from lexscale.options import CorpusSettings, load_part
@@ -51,4 +52,5 @@ def fit_laws(
 
 
 def _measure(length: int, text: WholeText, _: range) -> list[tuple[str, Profile, Curves]]:
+    stop_if_asked()
     return [(text.name, *profile_of(text.series, text.spellings, length, spool(len(text.series.ids))))]

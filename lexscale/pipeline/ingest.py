@@ -7,18 +7,20 @@ from functools import partial
 import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
+from lexscale.engines.stopping import stop_if_asked
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.inputs import Inputs
-from lexscale.pipeline.ordering import Faults, Reader, ingest_in_order, sample_keys
+from lexscale.pipeline.ordering import Faults, Reader, ingest_in_order, sample_keys, with_path
 from lexscale.pipeline.sharding import Extent, ShardWriter
 from lexscale.progress import counted, log, stage
 from lexscale.text.documents import Documents, Reading
 from lexscale.text.formats import documents_of, read_part, recipe
+from lexscale.text.pattern import PatternTimeoutError
 from lexscale.text.pieces import LARGEST_PIECE, Piece, plan_pieces, weight
 from lexscale.text.tokenizers import RunTooLongError
 from lexscale.warehouse.folder import Warehouse, shard_folder
-from lexscale.warehouse.schemas import Span
+from lexscale.warehouse.schemas import FileRow, Span
 
 
 def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: AnalyzeSettings) -> tuple[list[Span], Faults]:
@@ -35,19 +37,28 @@ def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: Analyz
         read, tasks = partial(_read_rows, reading, inputs.sources[0].path), engine.scan(inputs.table)
     if inputs.sort_by:
         sample = sample_keys(engine, read, tasks, inputs.sort_by, options.piece_bytes or LARGEST_PIECE)
-        _refuse_or_report(sample.faults, inputs, options)
-        return ingest_in_order(engine, warehouse, folder, read, tasks, reading, inputs.sort_by, sample), sample.faults
+        faults = _unreadable(sample.faults, inputs, options)
+        return ingest_in_order(engine, warehouse, folder, read, tasks, reading, inputs.sort_by, sample), faults
 
     with stage(f"Tokenising {counted(len(inputs.sources), 'file')}", len(tasks)) as advance:
         results = engine.map(partial(_ingest_piece, warehouse, folder, reading), tasks, advance)
-        faults = {path: fault for _, found in reversed(results) for path, fault in found.items()}
-        _refuse_or_report(faults, inputs, options)
+        left_out = {path: fault for _, found in reversed(results) for path, fault in found.items()}
+        faults = _unreadable(left_out, inputs, options)
     by_path, spans = {source.path: source for source in inputs.sources}, list[Span]()
     for extent in (extent for extents, _ in results for extent in extents if extent.source not in faults):
         source = by_path[extent.source]
         steps, fingerprint = json.dumps(recipe(source, reading), sort_keys=True), f"{source.size}:{source.modified_ns}"
         spans.append(Span(sequence=len(spans), fingerprint=fingerprint, recipe=steps, **extent._asdict()))
     return spans, faults
+
+
+def _unreadable(left_out: Faults, inputs: Inputs, options: AnalyzeSettings) -> Faults:
+    """The faults of whole files. The rest are members of archives, which go to ``inputs.skipped``."""
+    paths = {source.path for source in inputs.sources}
+    faults = {path: fault for path, fault in left_out.items() if path in paths}
+    _refuse_or_report(faults, inputs, options)
+    inputs.skipped.extend(FileRow(path, 0, 0, 0, left_out[path], {}) for path in sorted(left_out.keys() - paths))
+    return faults
 
 
 def _refuse_or_report(faults: Faults, inputs: Inputs, options: AnalyzeSettings) -> None:
@@ -71,9 +82,12 @@ def _read_piece(reading: Reading, piece: Piece, faults: Faults) -> Iterator[tupl
     for part in piece:
         path = part.source.path
         try:
-            yield from ((path, documents) for documents in read_part(part, reading) if len(documents.texts))
+            for documents in read_part(part, reading, faults):
+                stop_if_asked()
+                if len(documents.texts):
+                    yield path, documents
         except RunTooLongError as error:
-            faults.setdefault(path, f"{path}: {error}")
+            faults.setdefault(path, with_path(path, error))
         except LexscaleError as error:
             faults.setdefault(path, str(error))
 
@@ -89,6 +103,8 @@ def _ingest_piece(warehouse: Warehouse, folder: str, reading: Reading, piece: Pi
         try:
             if path not in faults:
                 writer.add(path, documents)
+        except PatternTimeoutError as error:
+            raise LexscaleError(with_path(path, error)) from None
         except LexscaleError as error:
-            faults[path] = str(error) if str(error).startswith(path) else f"{path}: {error}"
+            faults[path] = with_path(path, error)
     return writer.close(), faults

@@ -23,7 +23,7 @@ class Inputs:
     sources: list[Source]  # in the corpus's order; a table is one source
     root: str  # Files and folders are named from here.
     metadata: Mapping[str, Mapping[str, str]]  # by path
-    skipped: list[FileRow]
+    skipped: list[FileRow]  # Ingest adds the members of archives, which are not known before they are read.
     sort_by: str | None  # the column of the records, if they are to be sorted
     table: Any = None  # the path of a Delta table, a TableName or a Spark DataFrame
 

@@ -15,18 +15,20 @@ import pyarrow.compute as pc
 from lexscale.engines.protocol import Engine, Tasks
 from lexscale.errors import LexscaleError
 from lexscale.laws.moments import grouped
+from lexscale.pipeline.grouping import encoded
 from lexscale.pipeline.sharding import Extent, Origin, ShardWriter, describe
 from lexscale.progress import stage
 from lexscale.text.documents import Documents, Reading
+from lexscale.text.encoder import Encoder
 from lexscale.text.fingerprints import word_hashes
 from lexscale.text.formats import TOO_LONG
 from lexscale.text.metadata import NUMBER, UNSORTABLE, unsortable
 from lexscale.text.strings import Strings, as_arrow
-from lexscale.text.tokenizers import RunTooLongError, get_tokenizer
+from lexscale.text.tokenizers import get_tokenizer
 from lexscale.warehouse.folder import Warehouse
 from lexscale.warehouse.schemas import Span
 
-Faults = dict[str, str]  # by path: why the file cannot be read
+Faults = dict[str, str]  # by path: why a file cannot be read, or why a member of an archive is left out
 # A task's documents, each batch with its source. It notes the sources that it cannot read in the Faults.
 Reader = Callable[[Any, Faults], Iterable[tuple[str, Documents]]]
 
@@ -130,12 +132,30 @@ def _gather(warehouse: Warehouse, folder: str, reading: Reading, received: Itera
     for chosen in np.array_split(order, min(len(order), 1 + rows.nbytes // _BATCH_BYTES)):
         batch = rows.take(as_arrow(chosen))
         try:
-            writer.add_described(
-                Strings.from_arrow(batch["text"].combine_chunks()), batch.drop_columns([*_KEYS, "text"])
-            )
-        except RunTooLongError as error:
-            raise LexscaleError(f"{batch['source'][0]}: {error}") from None
+            writer.add_described(_texts(batch), batch.drop_columns([*_KEYS, "text"]))
+        except LexscaleError:
+            _name_the_source(rows.take(as_arrow(chosen)), reading)  # The tokenizer may have overwritten the batch.
+            raise
     return writer.close()
+
+
+def _name_the_source(batch: pa.Table, reading: Reading) -> None:
+    """Raise the tokenizer's error again with the file that caused it, since a sorted batch mixes files."""
+    codes, sources = encoded(batch["source"])
+    for code, chosen in grouped(codes):
+        try:
+            Encoder(get_tokenizer(reading.tokenizer)).add(_texts(batch.take(as_arrow(chosen))), sources[code])
+        except LexscaleError as error:
+            raise LexscaleError(with_path(sources[code], error)) from None
+
+
+def with_path(path: str, error: LexscaleError) -> str:
+    """A tokenizer's message, starting with the file."""
+    return str(error) if str(error).startswith(path) else f"{path}: {error}"
+
+
+def _texts(rows: pa.Table) -> Strings:
+    return Strings.from_arrow(rows["text"].combine_chunks())
 
 
 def _order(rows: pa.Table) -> np.typing.NDArray[np.int64]:

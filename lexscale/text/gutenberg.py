@@ -18,23 +18,23 @@ from numpy import uint64
 from lexscale.jit import kernel
 from lexscale.text.strings import Bytes, Offsets, Strings
 
-VERSION = 2
+VERSION = 3
 _REACH = 60_000  # characters, with a CRLF as one
 REACH_BYTES = 4 * _REACH + 4096  # Bytes further off than this never decide whether a byte is boilerplate.
 
-_MARKER = re.compile(
-    rb"""(?P<start> (?:\xef\xbb\xbf|\ {1,8})?\*{3,5}\ ?START\ OF\ (?:THE\ |THIS\ )?(?:COPYRIGHTED\ )?PROJECT\ GUTENBERG
+_MARKERS = rb"""
+         (?P<start> (?:\xef\xbb\xbf|\ {1,8})?\*{3,5}\ ?START\ OF\ (?:THE\ |THIS\ )?(?:COPYRIGHTED\ )?PROJECT\ GUTENBERG
                     (?>\r\n|[^*\x80-\xbf][\x80-\xbf]{0,3}){0,300}+ \*{3,5} )
        | (?P<end> (?:\ {0,8}\*{2,5}\ ?)? (?:END\ OF\ (?:THE\ |THIS\ )?(?:COPYRIGHTED\ )?
                                            | (?-i:The\ [Ee]nd\ of\ (?:[Tt]he\ )?(?=Project\ Gutenberg\ [Ee]-?[TtBb]))
                                            | (?-i:End\ |Ende\ dieses\ |Fin\ de\ )) PROJE[CK]T\ GUTENBERG )
        | (?P<small_print> \*\*\*\ ?START\*\*\ ?THE\ SMALL\ PRINT )
-       | (?P<small_print_end> (?:\*{1,3}\ ?END[*\ ]+THE\ SMALL\ PRINT | \*SMALL\ PRINT!\ Ver | \["SMALL\ PRINT"\ V\.)
+       | (?P<small_print_end> (?:\*{1,3}\ ?END[*\x20]+THE\ SMALL\ PRINT | \*SMALL\ PRINT!\ Ver | \["SMALL\ PRINT"\ V\.)
                               [^\r\n]{0,200} )
        | (?P<licence_end> [^\r\n]{0,60}?HEAR\ ABOUT\ NEW\ EBOOKS\. )
-       | (?P<notice> <<THIS\ ELECTRONIC\ VERSION\ OF\ THE\ COMPLETE\ WORKS [^>]{0,1000}+ >> )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+       | (?P<notice> <<THIS\ ELECTRONIC\ VERSION\ OF\ THE\ COMPLETE\ WORKS [^>]{0,1000}+ >> )"""
+# Text that was copied from a web page has no-break spaces.
+_MARKER = re.compile(_MARKERS.replace(rb"\ ", rb"(?:\ |\xc2\xa0)"), re.IGNORECASE | re.VERBOSE)
 _CLUES = np.array([list(clue) for clue in (b"gutenber", b"small pr", b"new eboo", b"<<this e")], np.uint8)
 _LEAD = 80  # A marker's clue lies within this many bytes of the start of its line.
 _AFTERWORD = 2_000  # So few bytes after the licence are more of the footer, and not another text.

@@ -78,7 +78,7 @@ def load(name: str) -> Model:
     try:
         import tokenizers  # noqa: F401
     except ImportError:
-        raise LexscaleError("hf: tokenizers need an extra; install it with pip install 'lexscale[hf]'") from None
+        raise LexscaleError("hf: tokenizers need a library; in lexscale's folder, run: pip install '.[hf]'") from None
     try:
         entry = _look_up(name) or _look_up(_download(name))
         assert entry is not None

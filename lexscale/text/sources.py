@@ -13,6 +13,7 @@ from lexscale.errors import LexscaleError
 from lexscale.locations import Entry
 
 WAREHOUSE_MARKER = "lexscale-warehouse.json"
+EXCLUDED = "matches --exclude"
 _DELTA_LOG = "_delta_log"
 
 # What systems and tools leave in a folder. A name such as "_preface.txt" is the user's, and is read.
@@ -80,7 +81,7 @@ def _sifted(entries: Iterable[Entry], root: str, exclude: Sequence[str]) -> List
         if re.search("[\ud800-\udfff]", path):
             raise LexscaleError(f"{path}: the name is not UTF-8, so it cannot be stored; rename the file")
         if is_excluded(path[len(root) + 1 :], exclude):
-            listing.skipped.append((entry, "matches --exclude"))
+            listing.skipped.append((entry, EXCLUDED))
         elif (first := firsts.setdefault(entry.identity, path)) != path and len(
             {*map(os.path.realpath, (first, path))}
         ) == 1:

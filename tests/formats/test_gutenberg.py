@@ -82,3 +82,9 @@ def test_a_tokenizer_that_cannot_be_cut_is_given_the_whole_book():
     content, expected = book("2020s", "é", 200_000)
     (documents,) = read_plain(io.BytesIO(content.encode("utf-16")), "a", "utf-16", types.SimpleNamespace(can_cut=False))
     assert [text.split() for text in documents.texts.to_arrow().to_pylist()] == [expected]
+
+
+@pytest.mark.parametrize("generation", ["2020s", "2000s"])
+def test_markers_typed_with_no_break_spaces(generation):
+    header, footer = (part.replace(" ", "\u00a0") for part in GENERATIONS[generation])
+    assert saving.words("a.txt", f"{header}the book\n{footer}") == ["the", "book"]

@@ -2,7 +2,10 @@
 
 import codecs
 import os
+import stat
+import tarfile
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -134,3 +137,24 @@ def test_partition_folders_are_columns(here):
     assert tokens_by_text("in", group_by="year") == {"2020": 3, "20/21": 1, "(none)": 1}
     with pytest.raises(lexscale.LexscaleError, match=r"'yaer'.*corpus, file, folder, year"):
         tokens_by_text("in", group_by="yaer")
+
+
+@pytest.mark.parametrize("order", [[], ["--order-by", "n"]])
+def test_members_of_archives_that_are_left_out_are_counted_and_recorded(here, command, order):
+    make({"in/a.csv": "n,text\n1,a b", "in/old.csv": "n,text\n2,c", "in/.hidden": "d"})
+    os.symlink("a.csv", "in/link.csv")
+    with tarfile.open("c.tgz", "w:gz") as tar:
+        tar.add("in")
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.write("c.tgz")
+        (link := zipfile.ZipInfo("link")).external_attr = stat.S_IFLNK << 16
+        archive.writestr(link, "c.tgz")
+    assert "Left out: 3 files" in command("analyze", "c.zip", "--exclude", "old.*", *order)[1]
+    files = {row["path"].removeprefix(f"{here}/"): row for row in tables.rows("lexscale-warehouse", "files")}
+    assert {path: (row["tokens"], row["skipped"]) for path, row in files.items()} == {
+        "c.zip": (2, None),
+        "c.zip/c.tgz/in/link.csv": (0, "a link or a device in an archive"),
+        "c.zip/c.tgz/in/old.csv": (0, "matches --exclude"),
+        "c.zip/link": (0, "a link or a device in an archive"),
+    }
+    assert [(run["files_read"], run["files_skipped"]) for run in tables.rows("lexscale-warehouse", "runs")] == [(1, 3)]

@@ -43,3 +43,25 @@ def test_a_bad_pattern_is_one_line(expression, words, here, command, monkeypatch
     status, _, errors = command("analyze", "a.txt", "--tokenizer", f"regex:{expression}")
     assert status != 0
     assert words in errors.splitlines()[-1]
+
+
+def test_a_timeout_is_not_tried_again_on_every_file(here, command, monkeypatch):
+    monkeypatch.setattr(pattern, "PATIENCE", 0.05)
+    for name in "abc":
+        (here / f"{name}.txt").write_text("a" * 200 + "b")
+    status, _, errors = command("analyze", ".", "--tokenizer", "regex:(a|aa)+$", "--skip-unreadable")
+    assert (status, errors.count("backtracks")) == (1, 1)
+    assert errors.splitlines()[-1].startswith(f"lexscale: error: {here}/a.txt: the pattern")
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "text", "cause"),
+    [("regex:(a|aa)+$", "a" * 200 + "b", "the pattern"), ("words", "a" * 2_000_000, "over 1,000,000 bytes")],
+    ids=["timeout", "long run"],
+)
+def test_an_error_among_sorted_records_names_its_own_file(tokenizer, text, cause, here, command, monkeypatch):
+    monkeypatch.setattr(pattern, "PATIENCE", 0.05)
+    (here / "a.csv").write_text("n,text\n1,a\n3,a\n")
+    (here / "b.csv").write_text(f"n,text\n2,{text}\n")
+    errors = command("analyze", ".", "--tokenizer", tokenizer, "--order-by", "n")[2]
+    assert errors.splitlines()[-1].startswith(f"lexscale: error: {here}/b.csv: {cause}")

@@ -15,6 +15,7 @@ from lexscale.text.formats.blocks import blocks_of
 from lexscale.text.formats.compression import DAMAGE
 
 Member = tuple[str, IO[bytes], bool]  # its path, its content, and whether that is quick to seek in
+Wanted = Callable[[str, bool], bool]  # of a path, and whether it is a regular file rather than a link or a device
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -27,11 +28,13 @@ def spooled(file: IO[bytes]) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def zip_members(file: IO[bytes], name: str, wanted: Callable[[str], bool]) -> Generator[Member, None, None]:
+def zip_members(file: IO[bytes], name: str, wanted: Wanted) -> Generator[Member, None, None]:
     with zipfile.ZipFile(file) as archive:
-        files = (info for info in archive.infolist() if not stat.S_ISLNK(info.external_attr >> 16))
-        by_path = {_path(_zip_name(info)): info for info in files if not info.filename.endswith(("/", "\\"))}
-        for path in sorted(filter(wanted, by_path)):
+        files = (info for info in archive.infolist() if not info.filename.endswith(("/", "\\")))
+        by_path = {_path(_zip_name(info)): info for info in files}
+        for path in sorted(by_path):
+            if not wanted(path, not stat.S_ISLNK(by_path[path].external_attr >> 16)):
+                continue
             if by_path[path].flag_bits & _ENCRYPTED:
                 raise LexscaleError(f"{name}: {path}: needs a password; unpack the archive first")
             try:
@@ -67,7 +70,7 @@ class _CheckedHeader(tarfile.TarInfo):
             raise tarfile.ReadError(error) from None
 
 
-def tar_members(file: IO[bytes], wanted: Callable[[str], bool], quick: bool) -> Generator[Member, None, None]:
+def tar_members(file: IO[bytes], wanted: Wanted, quick: bool) -> Generator[Member, None, None]:
     """Unless it is ``quick`` to seek in, the archive is unpacked twice: to list it, then to read it or spool it."""
     with ExitStack() as stack:
         listed = _list_tar(file, wanted, must_be_sorted=not quick)
@@ -84,7 +87,7 @@ def tar_members(file: IO[bytes], wanted: Callable[[str], bool], quick: bool) -> 
 
 
 def _list_tar(
-    file: IO[bytes], wanted: Callable[[str], bool], must_be_sorted: bool
+    file: IO[bytes], wanted: Wanted, must_be_sorted: bool
 ) -> tuple[tarfile.TarFile, dict[str, tarfile.TarInfo]] | None:
     archive = tarfile.TarFile(fileobj=file, tarinfo=_CheckedHeader, encoding="utf-8", errors="backslashreplace")
     by_path: dict[str, tarfile.TarInfo] = {}
@@ -92,7 +95,7 @@ def _list_tar(
     try:
         for info in archive:
             path = _path(info.name)
-            if info.isreg() and wanted(path):
+            if not info.isdir() and wanted(path, info.isreg()):
                 if must_be_sorted and path <= next(reversed(by_path), ""):
                     return None
                 by_path[path] = info

@@ -23,7 +23,7 @@ from lexscale.text.formats.recognition import HEAD_BYTES, named_format, naming, 
 from lexscale.text.formats.records import column_key, in_batches
 from lexscale.text.formats.wet import read_wet
 from lexscale.text.plain import read_plain
-from lexscale.text.sources import is_excluded, is_litter
+from lexscale.text.sources import EXCLUDED, is_excluded, is_litter
 from lexscale.text.tokenizers import get_tokenizer
 
 VERSION = 1  # raised whenever a reader gives other documents or columns for some file
@@ -36,6 +36,7 @@ class _File:
 
     part: Part
     reading: Reading
+    left_out: dict[str, str]
     member: str = ""
     archives: int = 0  # how many it lies in
 
@@ -78,11 +79,14 @@ def recipe(source: Source, reading: Reading) -> dict[str, object]:
     }
 
 
-def read_part(part: Part, reading: Reading) -> Iterator[Documents]:
-    """The documents of a part, in order. No batch is empty."""
+def read_part(part: Part, reading: Reading, left_out: dict[str, str] | None = None) -> Iterator[Documents]:
+    """The documents of a part, in order. No batch is empty.
+
+    ``left_out`` is given the reason for each member of an archive that is passed over, by ``archive/member``.
+    """
     try:
         with locations.open_file(part.source.path) as stream:
-            yield from _unwrap(stream, _File(part, reading), quick=True)
+            yield from _unwrap(stream, _File(part, reading, {} if left_out is None else left_out), quick=True)
     except OSError as error:
         raise LexscaleError(f"{part.source.path}: {error.strerror or error}; check that it can be read") from None
 
@@ -111,14 +115,20 @@ def _read_archive(stream: IO[bytes], file: _File, kind: str, quick: bool) -> Ite
         raise LexscaleError(f"{file.name}: archives are nested over {DEEPEST_ARCHIVE} deep; unpack the outer ones")
     prefix = f"{file.member}/" if file.member else ""
 
-    def wanted(path: str) -> bool:
-        return not any(map(is_litter, path.split("/"))) and not is_excluded(prefix + path, file.reading.exclude)
+    def wanted(path: str, regular: bool) -> bool:
+        if any(map(is_litter, path.split("/"))):
+            return False
+        excluded = is_excluded(prefix + path, file.reading.exclude)
+        if excluded or not regular:
+            reason = EXCLUDED if excluded else "a link or a device in an archive"
+            file.left_out[f"{file.part.source.path}/{prefix}{path}"] = reason
+        return regular and not excluded
 
     members = zip_members(stream, file.name, wanted) if kind == "zip" else tar_members(stream, wanted, quick)
     inner = file
     try:
         for path, content, is_quick in members:
-            inner = _File(Part(file.part.source), file.reading, prefix + path, file.archives + 1)
+            inner = _File(Part(file.part.source), file.reading, file.left_out, prefix + path, file.archives + 1)
             for documents in _unwrap(content, inner, is_quick):
                 yield documents if documents.member else replace(documents, member=inner.member)
     except (*DAMAGE, UnicodeDecodeError) as error:
