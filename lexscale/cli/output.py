@@ -7,11 +7,18 @@ from typing import Any
 
 _SCREENFUL = 60
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPELT_OUT = {"α": "alpha", "β": "beta", "ε": "epsilon", "σ": "sigma", "±": "+-", "≤": "<="}
+_SYMBOLS = re.compile("(?<![\u0370-\u1fff])[αβεσ±≤](?![\u0370-\u1fff])")  # but not the letters of a Greek word
 
 
 def printable(text: str) -> str:
-    """The text on one line, with whatever a terminal would obey written as an escape."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+    """The text on one line, with escapes for whatever a terminal would obey and whatever its encoding lacks."""
+    text = _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if text.isascii() or encoding == "utf-8":
+        return text
+    text = _SYMBOLS.sub(lambda match: match[0] if match[0].encode(encoding, "ignore") else _SPELT_OUT[match[0]], text)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def print_json(value: Any) -> None:

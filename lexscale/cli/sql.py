@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import json
 import math
 import sys
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexscale.cli.flags import add_settings, given_settings
 from lexscale.cli.output import print_table, printable
+from lexscale.errors import LexscaleError
 from lexscale.options import WarehouseSettings
 
 if TYPE_CHECKING:
@@ -33,16 +35,20 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _rows(table: "pa.Table") -> Iterator[tuple[Any, ...]]:
+    for batch in table.to_batches(10_000):
+        yield from zip(*map(_values, batch.columns, batch.schema.names), strict=True)
+
+
+def _values(column: "pa.Array", name: str) -> list[Any]:
     import pyarrow as pa
 
-    for batch in table.to_batches(10_000):
-        columns = [
-            [None if row is None else dict(row) for row in column.to_pylist()]
-            if pa.types.is_map(column.type)
-            else column.to_pylist()
-            for column in batch.columns
-        ]
-        yield from zip(*([_plain(value) for value in column] for column in columns), strict=True)
+    try:
+        values = column.to_pylist()
+    except (OverflowError, ValueError):  # Python's times end with the year 9999, and at microseconds.
+        raise LexscaleError(f"a value of {name!r} cannot be printed as it is; cast the column to text") from None
+    if pa.types.is_map(column.type):
+        values = [None if pairs is None else {str(key): item for key, item in pairs} for pairs in values]
+    return [_plain(value) for value in values]
 
 
 def _plain(value: Any) -> Any:
@@ -76,6 +82,8 @@ def _as_csv(table: "pa.Table") -> None:
         return printable(text) if on_terminal else text
 
     on_terminal, writer = sys.stdout.isatty(), csv.writer(sys.stdout, lineterminator="\n")
+    if not on_terminal and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # A file gets every word as it is, whatever the locale.
     writer.writerow(map(cell, table.column_names))
     writer.writerows(map(cell, row) for row in _rows(table))
 

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import tempfile
 import threading
 from collections import defaultdict
@@ -158,5 +159,5 @@ def _table_errors(path: str) -> Iterator[None]:
     try:
         yield
     except (DeltaError, pa.ArrowException) as error:
-        cause = " ".join(str(error).split())
+        cause = " ".join(re.split(r"\n\s+0: ", str(error))[0].split())  # With RUST_BACKTRACE set, a stack follows.
         raise LexscaleError(f"{path}: the Delta table cannot be used ({cause}); restore it or remove it") from None

@@ -102,6 +102,11 @@ def _own_fits(stored: StoredCorpus, kind: str) -> dict[str, list[TaylorFit]]:
         log.warning("Left out %s with no Taylor fit", counted(len(stored.survey.texts) - len(fits), "text"))
     if kind == "documents" and all(stored.survey.texts[text].documents == 1 for text in fits):
         raise LexscaleError(f"each text of {stored.name!r} is one document, which has no order; use --kind shuffle")
+    if kind == "documents" and stored.settings.within_documents:
+        raise LexscaleError(
+            f"the segments of {stored.name!r} lie inside documents, whose order cannot move α; "
+            "use --kind within-documents"
+        )
     return {text: [first, *sorted(rest, key=lambda fit: fit.segment_length)] for text, (first, *rest) in fits.items()}
 
 

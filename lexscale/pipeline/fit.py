@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from lexscale.engines.protocol import Engine
 from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, fit_zipf
+from lexscale.laws.zipf.results import ZipfResult
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.results import Laws
 from lexscale.pipeline.views import View
@@ -18,6 +19,7 @@ from lexscale.progress import counted, stage
 from lexscale.warehouse.schemas import Growth
 
 _TEXTS_IN_A_TASK = 32
+_FEW_FREQUENCIES = 8
 
 Counts = Mapping[View, Sequence[Summary]]  # of one text, the whole view first
 
@@ -46,7 +48,7 @@ def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None,
         stop_if_asked()
         whole, *starts = counts
         spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
-        zipf = fit_zipf(spectrum, simulations=settings.simulations, seed=settings.seed, texts=texts_in_run)
+        zipf = _zipf_fits(spectrum, settings, texts_in_run)
         notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note]
         note = "; ".join(filter(None, notes)) if whole.tokens else "no fits: the text has no tokens"
         taylor = tuple(fit for fit in (main, *others) if isinstance(fit, TaylorFit))
@@ -55,6 +57,22 @@ def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None,
             Laws(whole.tokens, spectrum.total_types, taylor, zipf.fits, note or None, zipf.verdict, growth, spectrum)
         )
     return results
+
+
+def _zipf_fits(spectrum: Spectrum, settings: MeasureSettings, texts: int) -> ZipfResult:
+    """Texts of a sentence or two often have the same spectrum, and then share their simulations."""
+    fit_one = _remembered if len(spectrum.frequency) <= _FEW_FREQUENCIES else _fit_spectrum
+    frequency, types = tuple(spectrum.frequency.tolist()), tuple(spectrum.types.tolist())
+    return fit_one(frequency, types, settings.simulations, settings.seed, texts)
+
+
+def _fit_spectrum(
+    frequency: tuple[int, ...], types: tuple[int, ...], simulations: int | None, seed: int, texts: int
+) -> ZipfResult:
+    return fit_zipf(Spectrum(frequency, types), simulations=simulations, seed=seed, texts=texts)
+
+
+_remembered = lru_cache(1 << 14)(_fit_spectrum)
 
 
 def _spectrum(summaries: Sequence[Summary]) -> Spectrum:

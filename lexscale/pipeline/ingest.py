@@ -18,6 +18,7 @@ from lexscale.text.documents import Documents, Reading
 from lexscale.text.formats import documents_of, read_part, recipe
 from lexscale.text.pattern import PatternTimeoutError
 from lexscale.text.pieces import LARGEST_PIECE, Piece, plan_pieces, weight
+from lexscale.text.sources import EXCLUDED, is_excluded
 from lexscale.text.tokenizers import RunTooLongError
 from lexscale.warehouse.folder import Warehouse, shard_folder
 from lexscale.warehouse.schemas import FileRow, Span
@@ -58,6 +59,9 @@ def _unreadable(left_out: Faults, inputs: Inputs, options: AnalyzeSettings) -> F
     faults = {path: fault for path, fault in left_out.items() if path in paths}
     _refuse_or_report(faults, inputs, options)
     inputs.skipped.extend(FileRow(path, 0, 0, 0, left_out[path], {}) for path in sorted(left_out.keys() - paths))
+    for pattern in options.exclude:
+        if not any(row.skipped == EXCLUDED and is_excluded(row.path, [pattern]) for row in inputs.skipped):
+            log.warning("--exclude %s matches no file, so it left nothing out", pattern)
     return faults
 
 

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lexscale import locations
@@ -11,7 +12,8 @@ from lexscale.engines.protocol import TableName
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.progress import counted, log
-from lexscale.text.documents import Source
+from lexscale.text.documents import Reading, Source
+from lexscale.text.formats import may_hold_chat
 from lexscale.text.metadata import describe_files, sort_key
 from lexscale.text.sources import find_inputs, split_glob
 from lexscale.warehouse.schemas import FileRow
@@ -44,7 +46,7 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     if tables := [entry.location for entry in listing.entries if entry.is_folder]:
         if len(listing.entries) > 1:
             raise LexscaleError(f"{tables[0]}: a Delta table must be the only input; analyse it alone, or --exclude it")
-        return _table(options, corpus, tables[0], tables[0])
+        return replace(_table(options, corpus, tables[0], tables[0]), skipped=_rows(listing.skipped))
 
     own = options.metadata and locations.absolute(options.metadata)
     files = [entry for entry in listing.entries if entry.location != own]
@@ -58,22 +60,31 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
         Source(path, size, modified, metadata.encodings.get(path, options.encoding))
         for path, _, size, modified, _ in files
     ]
+    if options.speakers and not any(may_hold_chat(source, Reading(format=options.format)) for source in sources):
+        raise LexscaleError("--speakers is for CHAT transcripts, and no input is one; for records, try --group-by")
     column = options.order_by or ""
     keys = {path: columns[column] for path, columns in metadata.columns.items() if column in columns}
     sources.sort(key=lambda source: sort_key(keys.get(source.path), column))
     root = files[0].location if options.paths == (files[0].location,) else listing.root  # An archive is like a folder.
-    rows = [FileRow(entry.location, entry.size, 0, 0, reason, {}) for entry, reason in skipped]
-    return Inputs(corpus, sources, root, metadata.columns, rows, None if keys else options.order_by)
+    return Inputs(corpus, sources, root, metadata.columns, _rows(skipped), None if keys else options.order_by)
+
+
+def _rows(skipped: Iterable[tuple[locations.Entry, str]]) -> list[FileRow]:
+    return [FileRow(entry.location, entry.size, 0, 0, reason, {}) for entry, reason in skipped]
 
 
 def _table(options: AnalyzeSettings, corpus: str, name: str, table: Any) -> Inputs:
     if not options.order_by:
         raise LexscaleError(f"{name}: a table has no order of its own; name a column with --order-by")
+    if options.metadata or options.speakers:
+        flag = "--metadata" if options.metadata else "--speakers"
+        raise LexscaleError(f"{name}: {flag} is for files and does nothing to a table; drop it")
     source = Source(name, 0, 0, "utf-8")
     return Inputs(options.corpus or corpus, [source], posixpath.dirname(name), {}, [], options.order_by, table)
 
 
 def _default_name(path: str) -> str:
-    """The last name before any wildcard, less suffixes such as ".txt.gz"."""
-    name = posixpath.basename(split_glob(path)[0])
-    return re.sub(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})+$", "", name) or "corpus"
+    """The last name before any wildcard, less suffixes such as ".txt.gz", as it can be typed in a later command."""
+    name = unicodedata.normalize("NFC", posixpath.basename(split_glob(path)[0]))
+    name = "".join(character if character.isprintable() else " " for character in name)
+    return re.sub(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})+$", "", name).strip() or "corpus"

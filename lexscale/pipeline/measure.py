@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
 
@@ -16,6 +16,7 @@ from lexscale.pipeline.fit import fit_texts
 from lexscale.pipeline.results import Measurement
 from lexscale.pipeline.views import views_of
 from lexscale.pipeline.word_stats import summarise, with_residuals
+from lexscale.progress import log
 from lexscale.settings import load
 from lexscale.text.encoder import Encoder
 from lexscale.text.lexicon import Lexicon
@@ -24,6 +25,7 @@ from lexscale.text.strings import Ids, Strings, as_arrow
 from lexscale.text.tokenizers import get_tokenizer
 
 _BATCH = 1 << 16
+_WORDS_IN_A_TOKEN = 5  # on average; beyond this they are no n-grams, but sentences or documents
 
 
 def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurement:
@@ -33,8 +35,7 @@ def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurem
     ``max_tokens``, ``sweep``, ``simulations`` and ``seed``, as for ``analyze``.
     """
     options = load(MeasureSettings, None, settings)
-    if isinstance(text_or_tokens, bytes | os.PathLike | io.IOBase) or not isinstance(text_or_tokens, Iterable):
-        raise LexscaleError("measure takes a string or a sequence of tokens; for files, use lexscale.analyze")
+    _refuse_other_kinds(text_or_tokens)
     try:
         if isinstance(text_or_tokens, str):
             ids, words = tokenize(text_or_tokens, options.tokenizer)
@@ -67,8 +68,30 @@ def tokenize(text: str, tokenizer: str) -> tuple[Ids, Strings]:
     return tokens.ids, tokens.words
 
 
+def _refuse_other_kinds(given: object) -> None:
+    """Much that can be iterated over is not a text, and would be measured in silence."""
+    if isinstance(given, bytes | bytearray | os.PathLike | io.IOBase) or not isinstance(given, Iterable):
+        raise LexscaleError("measure takes a string or a sequence of tokens; for files, use lexscale.analyze")
+    if isinstance(given, Mapping | Set):
+        raise LexscaleError("measure needs every token in the order of the text; for counts, use lexscale.zipf")
+    if len(getattr(given, "shape", [0])) != 1:
+        raise LexscaleError("measure takes tokens in one dimension; flatten the array, or pass one column of the table")
+
+
+def _spelt(tokens: list[object]) -> list[bytes]:
+    for kind in set(map(type, tokens)):
+        if not issubclass(kind, Hashable):
+            raise LexscaleError(f"a token is a whole {kind.__name__}; join the sentences or batches into one sequence")
+        is_nan = issubclass(kind, float | np.floating) and any(type(one) is kind and one != one for one in tokens)
+        if is_nan or kind.__name__ in ("NoneType", "NAType"):
+            raise LexscaleError("a token is missing (None or NaN); drop the missing values first")
+    return [str(token).encode() for token in tokens]
+
+
 def _numbered(tokens: Iterable[object]) -> tuple[Ids, Strings]:
     lexicon, ids, remaining = Lexicon(), [np.zeros(0, np.int32)], iter(tokens)
-    while batch := [str(token).encode() for token in islice(remaining, _BATCH)]:
+    while batch := _spelt(list(islice(remaining, _BATCH))):
+        if len(ids) == 1 and sum(len(token.split()) for token in batch) > _WORDS_IN_A_TOKEN * len(batch):
+            log.warning("Each item counts as one token, and these look like whole texts; join them into one string")
         ids.append(lexicon.add(Strings.join(batch)))
     return np.concatenate(ids), lexicon.strings

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -34,6 +35,8 @@ class Warehouse:
         root = locations.absolute(path)
         if locations.is_uri(root):
             raise LexscaleError(f"{root}: the warehouse must be a folder that every worker has mounted, not a URI")
+        if re.search("[\x00-\x1f\x7f\ud800-\udfff]", root):
+            raise LexscaleError(f"{root!r}: Delta needs a path of printable UTF-8; give another --warehouse")
         return cls(root)
 
     @classmethod
@@ -84,6 +87,8 @@ class Warehouse:
         except filelock.Timeout:
             log.warning("Waiting for another run to finish with the warehouse")
             lock.acquire()
+        except OSError as error:
+            raise LexscaleError(f"{root}: {error.strerror}; give --warehouse a folder that you can write to") from None
         try:
             if not self.exists():
                 (root / ".marker").write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")

@@ -60,10 +60,17 @@ def test_globs_and_overlapping_paths(here, paths, expected):
 
 
 @pytest.mark.parametrize(
-    ("path", "name"), [("moby.txt", "moby"), ("St. Paul 1.2.txt", "St. Paul 1.2"), ("d/", "d"), ("d/*.txt", "d")]
+    ("path", "name"),
+    [
+        ("moby.txt", "moby"),
+        ("St. Paul 1.2.txt", "St. Paul 1.2"),
+        ("d/", "d"),
+        ("d/*.txt", "d"),
+        ("e\u0301\u00a0b .txt", "\u00e9 b"),
+    ],
 )
 def test_the_default_name(here, path, name):
-    make(dict.fromkeys(["moby.txt", "St. Paul 1.2.txt", "d/a.txt"], "word"))
+    make(dict.fromkeys(["moby.txt", "St. Paul 1.2.txt", "d/a.txt", "e\u0301\u00a0b .txt"], "word"))
     assert lexscale.analyze(path).corpus == name
 
 

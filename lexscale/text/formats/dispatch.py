@@ -63,6 +63,11 @@ def is_splittable(source: Source, reading: Reading) -> bool:
     return format == "parquet" or (can_cut and is_seekable(source.encoding))
 
 
+def may_hold_chat(source: Source, reading: Reading) -> bool:
+    """False only if the settings or the suffix give another format."""
+    return named_format(naming(source.path).suffix, reading) in (None, "chat")
+
+
 def recipe(source: Source, reading: Reading) -> dict[str, object]:
     """All that the source's tokens depend on, besides its bytes."""
     named = naming(source.path)
