@@ -23,9 +23,9 @@ from deltalake.transaction import AddAction, create_table_with_add_actions
 
 from lexscale import locations
 from lexscale.engines.protocol import Item, Result, Task, Tasks, bundled
-from lexscale.engines.stopping import STOP
 from lexscale.errors import LexscaleError
 from lexscale.progress import Advance
+from lexscale.stopping import STOP
 from lexscale.warehouse.tables import PARTITION, Table
 
 _END: Any = object()

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from lexscale.engines.stopping import stop_if_asked
 from lexscale.errors import LexscaleError
 from lexscale.laws import controls
 from lexscale.laws.moments import Floats
@@ -20,6 +19,7 @@ from lexscale.pipeline.stored import StoredCorpus, open_corpora
 from lexscale.pipeline.whole_texts import WholeText, map_texts, spool
 from lexscale.progress import counted, log
 from lexscale.settings import StrPath
+from lexscale.stopping import stop_if_asked
 from lexscale.warehouse import schemas
 from lexscale.warehouse.schemas import ControlPoint, OfSample
 

@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
-from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.moments import Tallier, Tally
 from lexscale.pipeline.runs import PlacedStretch
 from lexscale.pipeline.views import View
 from lexscale.pipeline.word_stats import Counted, Finisher
 from lexscale.progress import counted, stage
+from lexscale.stopping import stop_if_asked
 from lexscale.text.fingerprints import word_hashes
 from lexscale.text.lexicon import Lexicon
 from lexscale.text.strings import Strings, as_arrow

@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 import numpy as np
 
 from lexscale.engines.protocol import Engine
-from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, fit_zipf
 from lexscale.laws.zipf.results import ZipfResult
@@ -16,6 +15,7 @@ from lexscale.pipeline.results import Laws
 from lexscale.pipeline.views import View
 from lexscale.pipeline.word_stats import Summary
 from lexscale.progress import counted, stage
+from lexscale.stopping import stop_if_asked
 from lexscale.warehouse.schemas import Growth
 
 _TEXTS_IN_A_TASK = 32

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from lexscale.engines.stopping import stop_if_asked
 from lexscale.laws.profile import Curves, profile_of
 from lexscale.laws.results import Profile
 from lexscale.options import CorpusSettings, load_part
 from lexscale.pipeline.stored import open_corpora
 from lexscale.pipeline.whole_texts import WholeText, map_texts, spool
 from lexscale.settings import StrPath
+from lexscale.stopping import stop_if_asked
 from lexscale.warehouse import schemas
 
 

@@ -7,13 +7,13 @@ from functools import partial
 import pyarrow as pa
 
 from lexscale.engines.protocol import Engine
-from lexscale.engines.stopping import stop_if_asked
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.inputs import Inputs
 from lexscale.pipeline.ordering import Faults, Reader, ingest_in_order, sample_keys, with_path
 from lexscale.pipeline.sharding import Extent, ShardWriter
 from lexscale.progress import counted, log, stage
+from lexscale.stopping import stop_if_asked
 from lexscale.text.documents import Documents, Reading
 from lexscale.text.formats import documents_of, read_part, recipe
 from lexscale.text.pattern import PatternTimeoutError

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from lexscale.engines.local import LocalEngine
-from lexscale.engines.stopping import STOP, stop_if_asked
+from lexscale.stopping import STOP, stop_if_asked
 
 
 def test_a_running_task_is_stopped_at_its_next_step():

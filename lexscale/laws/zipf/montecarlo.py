@@ -10,6 +10,7 @@ from lexscale.laws.zipf.models import F1, F2, F3
 from lexscale.laws.zipf.refit import refit
 from lexscale.laws.zipf.sampling import Population, Sampler, Samples
 from lexscale.laws.zipf.spectrum import Floats
+from lexscale.stopping import stop_if_asked
 
 THREE_SIGMA = math.erfc(3 / math.sqrt(2)) / 2  # The chance, 0.00135, above the upper limit.
 FEWEST_FOR_LIMIT = math.ceil(1 / THREE_SIGMA) - 1
@@ -67,4 +68,5 @@ def batches(population: Population, simulations: int, seed: int, stream: int) ->
     sampler = Sampler(population, random_stream(seed, stream))
     step = max(1, int(_BATCH / population.plan()[1]))
     for done in range(0, simulations, step):
+        stop_if_asked()
         yield sampler.draw(min(step, simulations - done))
