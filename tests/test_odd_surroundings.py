@@ -99,3 +99,37 @@ def test_a_flag_that_would_do_nothing_is_not_passed_over(here, command):
     assert "--exclude year=1 matches no file" in errors
     assert "--metadata is for files" in command("analyze", "in/t", "--order-by", "year", "--metadata", "in/a.csv")[2]
     assert "--speakers is for CHAT" in command("analyze", "in/a.csv", "--speakers", "CHI")[2]
+
+
+def test_whatever_cannot_be_read_in_a_folder_can_be_left_out(here, command, monkeypatch):
+    def listdir(path, real=os.listdir):  # A mode would not keep the superuser out.
+        if str(path).endswith("locked"):
+            raise PermissionError
+        return real(path)
+
+    monkeypatch.setattr(os, "listdir", listdir)
+    os.makedirs("in/locked")
+    os.mkfifo("in/pipe")
+    os.symlink("loop", "in/loop")
+    Path("in/a.txt").write_text("two words")
+    assert "3 files cannot be read" in command("analyze", "in")[2]
+    for settings in ({"skip_unreadable": True}, {"exclude": ["lo*", "pipe"]}):
+        files = lexscale.analyze("in", **settings).files
+        assert {Path(file.path).name: file.tokens for file in files if not file.skipped} == {"a.txt": 2}
+        assert {Path(file.path).name for file in files if file.skipped} == {"locked", "loop", "pipe"}
+
+
+def test_no_remedy_leads_to_garbled_text(here, command):
+    os.mkdir("in")
+    Path("in/a.txt").write_text("café", "utf-8-sig")
+    Path("in/b.txt").write_text("紅樓夢", "utf-16")
+    assert command("analyze", "in")[2].endswith("such as --encoding utf-16 (for this file alone, use --metadata)\n")
+    assert "a.txt: marked as UTF-8, not iso8859-1" in command("analyze", "in/a.txt", "--encoding", "latin-1")[2]
+
+
+def test_a_readme_among_the_data_gets_a_warning(here, command):
+    os.mkdir("in")
+    Path("in/a.jsonl").write_text('{"text": "a b"}')
+    Path("in/README.md").write_text("the card")
+    assert f"warning: {here}/in/README.md is read as part" in command("analyze", "in")[2]
+    assert "warning" not in command("analyze", "in", "--exclude", "readme*")[2]

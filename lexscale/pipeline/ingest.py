@@ -71,7 +71,9 @@ def _refuse_or_report(faults: Faults, inputs: Inputs, options: AnalyzeSettings) 
         for path in sorted(faults):
             log.warning("Skipped %s", faults[path])
     elif len(faults) == 1:
-        raise LexscaleError(*faults.values())
+        (fault,) = faults.values()
+        mixed = len(inputs.sources) > 1 and "--encoding" in fault  # That flag alone could garble the other files.
+        raise LexscaleError(fault + " (for this file alone, use --metadata)" * mixed)
     elif faults:
         error = LexscaleError(
             f"{len(faults):,} files cannot be read; mend them, give each its encoding with --metadata, "

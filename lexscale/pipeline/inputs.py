@@ -18,6 +18,8 @@ from lexscale.text.metadata import describe_files, sort_key
 from lexscale.text.sources import find_inputs, split_glob
 from lexscale.warehouse.schemas import FileRow
 
+_NOTICE = re.compile(r"/(README|LICEN[CS]E|COPYING)(\.(txt|md|rst))?$", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -41,7 +43,7 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     if options.table:
         return _table(options, options.table.rpartition(".")[2].strip("`"), options.table, TableName(options.table))
 
-    corpus = options.corpus or _default_name(options.paths[0])
+    corpus = options.corpus or default_name(options.paths[0])
     listing = find_inputs(options.paths, options.warehouse, options.exclude)
     if tables := [entry.location for entry in listing.entries if entry.is_folder]:
         if len(listing.entries) > 1:
@@ -56,6 +58,8 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     metadata = describe_files([entry.location for entry in files], own)
     if own and (missing := [entry.location for entry in files if entry.location not in metadata.listed]):
         log.warning("%s has no row for %s, such as %s", own, counted(len(missing), "file"), missing[0])
+    if notices := [path for path, *_ in files if _NOTICE.search(path) and path not in options.paths]:
+        log.warning("%s is read as part of the corpus; --exclude leaves out such files", notices[0])
     sources = [
         Source(path, size, modified, metadata.encodings.get(path, options.encoding))
         for path, _, size, modified, _ in files
@@ -83,7 +87,7 @@ def _table(options: AnalyzeSettings, corpus: str, name: str, table: Any) -> Inpu
     return Inputs(options.corpus or corpus, [source], posixpath.dirname(name), {}, [], options.order_by, table)
 
 
-def _default_name(path: str) -> str:
+def default_name(path: str) -> str:
     """The last name before any wildcard, less suffixes such as ".txt.gz", as it can be typed in a later command."""
     name = unicodedata.normalize("NFC", posixpath.basename(split_glob(path)[0]))
     name = "".join(character if character.isprintable() else " " for character in name)

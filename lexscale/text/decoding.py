@@ -30,6 +30,8 @@ def transcode(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0
     wide = encoding.startswith(("utf-16", "utf-32"))
     try:
         for block in blocks:
+            if not offset and encoding != "utf-8" and block.startswith(codecs.BOM_UTF8):
+                raise LexscaleError(f"{name}: marked as UTF-8, not {encoding}; name its encoding with --encoding utf-8")
             if not wide and (null := block.find(0)) >= 0:
                 raise LexscaleError(
                     f"{name}: byte {offset + null} is 0x00, so this is a binary file; "
@@ -58,7 +60,8 @@ def check_utf8(data: bytes | bytearray | memoryview, name: str, offset: int) -> 
 
 
 def _undecodable(name: str, encoding: str, error: UnicodeDecodeError, offset: int) -> LexscaleError:
-    example = "latin-1" if encoding == "utf-8" else "utf-8"
+    marked = not offset and error.object.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    example = "utf-8" if encoding != "utf-8" else "utf-16" if marked else "latin-1"  # Any bytes pass for Latin-1.
     return LexscaleError(
         f"{name}: byte {offset + error.start} (0x{error.object[error.start]:02x}) is not valid {encoding}; "
         f"name the file's encoding with --encoding, such as --encoding {example}"

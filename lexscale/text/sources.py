@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lexscale import locations
@@ -13,13 +14,14 @@ from lexscale.errors import LexscaleError
 from lexscale.locations import Entry
 
 WAREHOUSE_MARKER = "lexscale-warehouse.json"
+MODEL_MARKER = "lexscale-model.json"
 EXCLUDED = "matches --exclude"
 _DELTA_LOG = "_delta_log"
 
 # What systems and tools leave in a folder. A name such as "_preface.txt" is the user's, and is read.
 _LITTER = re.compile(
     r"\..*|_SUCCESS|_(common_)?metadata|_(started|committed)_\w+|_temporary|.*_\$folder\$"
-    r"|__MACOSX|__pycache__|Thumbs\.db|[Dd]esktop\.ini|~\$.*",
+    r"|__MACOSX|lost\+found|__pycache__|Thumbs\.db|[Dd]esktop\.ini|~\$.*",
     re.DOTALL,
 )
 
@@ -104,7 +106,10 @@ def _refuse_part_of_a_table(folder: str, asked: str, warehouse: str) -> None:
 
 
 def _holds(folder: str, name: str) -> bool:
-    return locations.look_up(posixpath.join(folder, name)) is not None
+    try:
+        return locations.look_up(posixpath.join(folder, name)) is not None
+    except PermissionError:  # The walk reports the folder.
+        return False
 
 
 def _walk(entry: Entry, pattern: tuple[str, ...], above: frozenset[object]) -> Iterator[Entry]:
@@ -113,8 +118,13 @@ def _walk(entry: Entry, pattern: tuple[str, ...], above: frozenset[object]) -> I
     if not entry.is_folder:
         yield from [entry] * matched
         return
-    children = dict(locations.children(entry.location))
-    if WAREHOUSE_MARKER in children or entry.identity in above:  # The second is a link to a folder that holds it.
+    try:
+        children = dict(locations.children(entry.location))
+    except PermissionError:
+        yield _unreadable(entry.location)
+        return
+    # The last is a link to a folder that holds it.
+    if WAREHOUSE_MARKER in children or MODEL_MARKER in children or entry.identity in above:
         return
     if _DELTA_LOG in children:
         yield from [entry] * (matched or pattern[-1].endswith(".parquet"))
@@ -126,5 +136,16 @@ def _walk(entry: Entry, pattern: tuple[str, ...], above: frozenset[object]) -> I
         asked = not deep and pattern[0][0] == name[0]  # As in a shell, ".*" matches hidden names and "*" does not.
         if (asked or not is_litter(name)) and (deep or fnmatch.fnmatchcase(name, pattern[0])):
             path = posixpath.join(entry.location, name)
-            broken_link = Entry(path, False, 0, 0, path)  # It fails when it is read, like any unreadable file.
-            yield from _walk(child or locations.look_up(path) or broken_link, pattern if deep else pattern[1:], above)
+            yield from _walk(child or _found_in_folder(path), pattern if deep else pattern[1:], above)
+
+
+def _found_in_folder(path: str) -> Entry:
+    with suppress(OSError, LexscaleError):  # such as a link to itself, or a pipe
+        if entry := locations.look_up(path):
+            return entry
+    return _unreadable(path)
+
+
+def _unreadable(path: str) -> Entry:
+    """An entry that fails when it is read, so that it can be listed, excluded or skipped like any unreadable file."""
+    return Entry(path, False, 0, 0, path)

@@ -126,7 +126,7 @@ def test_a_model_that_the_hub_does_not_give(monkeypatch):
 
 def test_a_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(LexscaleError, match=r"pip install 'lexscale\[hf\]'"):
+    with pytest.raises(LexscaleError, match=r"pip install '\.\[hf\]'"):
         get_tokenizer("hf:distilbert/distilgpt2")
 
 

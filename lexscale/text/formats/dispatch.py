@@ -90,6 +90,8 @@ def read_part(part: Part, reading: Reading, left_out: dict[str, str] | None = No
     ``left_out`` is given the reason for each member of an archive that is passed over, by ``archive/member``.
     """
     try:
+        if not part.source.size:
+            locations.look_up(part.source.path)  # This refuses a pipe, which opening would wait on for ever.
         with locations.open_file(part.source.path) as stream:
             yield from _unwrap(stream, _File(part, reading, {} if left_out is None else left_out), quick=True)
     except OSError as error:
