@@ -16,9 +16,9 @@ _BLOCK = 1 << 18  # tokens
 def ebeling_curve(series: Series, spellings: Sequence[str]) -> dict[int, float]:
     """The variance at each window length, in the text that has ``spellings[id]`` for each token."""
     codes = np.frombuffer("".join(spellings).encode("utf-32-le"), np.uint32)
-    alphabet, letters = np.unique(codes, return_inverse=True)
+    alphabet, inverse = np.unique(codes, return_inverse=True)
     sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
-    stops, letters, total = np.cumsum(sizes), letters.astype(np.int32), int(sizes @ series.counts)
+    stops, letters, total = np.cumsum(sizes), inverse.astype(np.int32), int(sizes @ series.counts)
     lengths = tuple(ladder(_SHORTEST_WINDOW, min(total // MIN_SEGMENTS, LONGEST_IN_A_SWEEP)))
     if not lengths:
         return {}

@@ -20,14 +20,23 @@ def profile_of(series: Series, spellings: Sequence[str], length: int, scratch: I
     fit, interval = alpha_with_interval(series, length)
     heaps, ebeling = heaps_curve(series.ids), ebeling_curve(series, spellings)
     correlation = long_range_correlation(series, scratch)
+    alpha, epsilon = (fit.alpha, fit.epsilon) if fit else (None, None)
+    error, low, high = interval or (None, None, None)
+    heaps_exponent, heaps_factor = power_law(list(heaps), list(heaps.values()))
+    ebeling_exponent, ebeling_factor = power_law(list(ebeling), list(ebeling.values()))
     profile = Profile(
         len(series.ids),
         len(series.counts),
         length,
-        *((fit.alpha, fit.epsilon) if fit else (None, None)),
-        *(interval or (None, None, None)),
-        *power_law(list(heaps), list(heaps.values())),
-        *power_law(list(ebeling), list(ebeling.values())),
+        alpha,
+        epsilon,
+        error,
+        low,
+        high,
+        heaps_exponent,
+        heaps_factor,
+        ebeling_exponent,
+        ebeling_factor,
         correlation.z,
         correlation.exponent,
         correlation.factor,

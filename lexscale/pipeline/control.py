@@ -33,8 +33,8 @@ _SHUFFLES = {
 
 @dataclass(frozen=True)
 class Sample(OfSample):
-    taylor: tuple[TaylorFit, ...]  # at the text's segment lengths, the main one first
-    points: tuple[ControlPoint, ...] = field(repr=False)
+    taylor: tuple[TaylorFit, ...] = ()  # at the text's segment lengths, the main one first
+    points: tuple[ControlPoint, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,8 @@ def _draw(kind: str, seed: int, lengths: Mapping[str, list[int]], text: WholeTex
     for number in numbers:
         stop_if_asked()
         series = make(text.series, out, random_stream(seed, number))
-        fits, points = [], ()
+        fits: list[TaylorFit] = []
+        points: tuple[ControlPoint, ...] = ()
         for length in lengths[text.name]:
             mean, std, segments = series.moments(length)
             if isinstance(fit := fit_taylor(TaylorSums.of(mean, std), length, segments), TaylorFit):

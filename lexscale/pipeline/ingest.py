@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 
-from lexscale.engines.protocol import Engine
+from lexscale.engines.protocol import Engine, Tasks
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.inputs import Inputs
@@ -29,11 +30,10 @@ def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: Analyz
     reading = Reading(options.tokenizer, options.format, options.text_column, options.speakers, options.exclude)
     folder = warehouse.make_folder(shard_folder(inputs.corpus))
     read: Reader
+    tasks: Tasks[Any]
     if inputs.table is None:
-        read, tasks = (
-            partial(_read_piece, reading),
-            plan_pieces(inputs.sources, reading, engine.workers, options.piece_bytes),
-        )
+        pieces = plan_pieces(inputs.sources, reading, engine.workers, options.piece_bytes)
+        read, tasks = partial(_read_piece, reading), pieces
     else:
         read, tasks = partial(_read_rows, reading, inputs.sources[0].path), engine.scan(inputs.table)
     if inputs.sort_by:
@@ -41,8 +41,8 @@ def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: Analyz
         faults = _unreadable(sample.faults, inputs, options)
         return ingest_in_order(engine, warehouse, folder, read, tasks, reading, inputs.sort_by, sample), faults
 
-    with stage(f"Tokenising {counted(len(inputs.sources), 'file')}", len(tasks)) as advance:
-        results = engine.map(partial(_ingest_piece, warehouse, folder, reading), tasks, advance)
+    with stage(f"Tokenising {counted(len(inputs.sources), 'file')}", len(pieces)) as advance:
+        results = engine.map(partial(_ingest_piece, warehouse, folder, reading), pieces, advance)
         left_out = {path: fault for _, found in reversed(results) for path, fault in found.items()}
         faults = _unreadable(left_out, inputs, options)
     by_path, spans = {source.path: source for source in inputs.sources}, list[Span]()

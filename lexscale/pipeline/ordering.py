@@ -122,7 +122,7 @@ def _by_range(rows: pa.Table, limits: pa.Table) -> Iterator[tuple[int, pa.Table]
     order = _order(pa.concat_tables([rows.select(_KEYS), limits]))
     is_row = order < len(rows)
     rows, order = rows.combine_chunks(), order[is_row]
-    for bucket, chosen in grouped(np.cumsum(~is_row)[is_row]):
+    for bucket, chosen in grouped(np.cumsum(~is_row, dtype=np.int64)[is_row]):
         yield bucket, rows.take(as_arrow(order[chosen]))
 
 

@@ -10,12 +10,16 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexscale import locations
 from lexscale.errors import LexscaleError
 from lexscale.progress import log
 from lexscale.text.sources import WAREHOUSE_MARKER, is_litter
 from lexscale.warehouse.shards import PARTS
+
+if TYPE_CHECKING:
+    import filelock
 
 FORMAT_VERSION = 1
 _LOCK = ".lock"
@@ -59,10 +63,10 @@ class Warehouse:
     def exists(self) -> bool:
         """Whether a warehouse is there. One that this version cannot read is refused."""
         marker = Path(self.root, WAREHOUSE_MARKER)
-        if not marker.is_file():
-            return False
         try:
             version = int(json.loads(marker.read_bytes())["format_version"])
+        except (FileNotFoundError, NotADirectoryError):
+            return False
         except (ValueError, KeyError, TypeError):
             raise LexscaleError(f'{marker}: damaged; it should read {{"format_version": {FORMAT_VERSION}}}') from None
         if version > FORMAT_VERSION:
@@ -75,20 +79,13 @@ class Warehouse:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Be the only run in the warehouse, making it if need be. One that is left without tables is removed."""
-        import filelock
-
         root = Path(self.root)
-        if root.exists() and not self.exists() and (root.is_file() or not all(map(is_litter, os.listdir(root)))):
+        names = os.listdir(root) if root.is_dir() else []  # in one look, since another run may be making it
+        if root.is_file() or not (WAREHOUSE_MARKER in names or all(map(is_litter, names))):
             raise LexscaleError(f"{root}: exists and is not a warehouse; give --warehouse a new or empty folder")
+        self.exists()  # A newer format is refused before anything is written.
         made = [folder for folder in (root, *root.parents) if not folder.exists()]
-        lock = filelock.FileLock(root / _LOCK)
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            log.warning("Waiting for another run to finish with the warehouse")
-            lock.acquire()
-        except OSError as error:
-            raise LexscaleError(f"{root}: {error.strerror}; give --warehouse a folder that you can write to") from None
+        lock = _lock(root)
         try:
             if not self.exists():
                 (root / ".marker").write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
@@ -119,6 +116,23 @@ class Warehouse:
             if _shard_of(corpus, file) not in keep:
                 file.unlink()
         _remove_empty([folder, folder.parent])
+
+
+def _lock(root: Path) -> "filelock.BaseFileLock":
+    import filelock
+
+    lock, waiting = filelock.FileLock(root / _LOCK), False
+    while not lock.is_locked:
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(FileNotFoundError):  # A first run that fails takes the folder with it.
+                lock.acquire(blocking=waiting)
+        except filelock.Timeout:
+            log.warning("Waiting for another run to finish with the warehouse")
+            waiting = True
+        except OSError as error:
+            raise LexscaleError(f"{root}: {error.strerror}; give --warehouse a folder that you can write to") from None
+    return lock
 
 
 def shard_folder(corpus: str) -> str:

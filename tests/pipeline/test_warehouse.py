@@ -13,7 +13,7 @@ import tables
 
 import lexscale
 from lexscale.engines.local import LocalEngine
-from lexscale.warehouse import schemas
+from lexscale.warehouse import folder, schemas
 
 WAREHOUSE = "lexscale-warehouse"
 
@@ -129,6 +129,18 @@ def test_runs_at_once_take_turns(here):
         list(map(step, runs))
     assert [run["status"] for run in tables.rows(WAREHOUSE, "runs")] == ["finished"] * 4
     assert sum(row["count"] for row in tables.rows(WAREHOUSE, "word_stats")) == 3000
+
+
+def test_a_run_that_waits_outlives_a_first_run_that_fails(here, monkeypatch):
+    corpora.write_files("books", 0, [300])
+    waiting = threading.Event()
+    monkeypatch.setattr(folder.log, "warning", lambda *_: waiting.set())
+    second = threading.Thread(target=lexscale.analyze, args=["books"], kwargs={"simulations": 0})
+    with folder.Warehouse.at(WAREHOUSE).locked():
+        second.start()
+        assert waiting.wait(60)
+    second.join()
+    assert sum(row["count"] for row in tables.rows(WAREHOUSE, "word_stats")) == 300
 
 
 def test_a_newer_format_is_refused(stored, command):
