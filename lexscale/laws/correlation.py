@@ -1,6 +1,7 @@
 """Long-range correlation: the autocorrelation of the gaps between rare words (Tanaka-Ishii and Bunde, 2016)."""
 
 import math
+import zlib
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -30,8 +31,10 @@ def rare_words(counts: Integers) -> NDArray[np.bool_]:
     """The rarest words, until they make up a sixteenth of the tokens.
 
     Lots are drawn among words of equal count: taking the first to appear would crowd them at the start of the text.
+    The counts seed the lots, since the same lots would lay one pattern of gaps over every text.
     """
-    order = np.lexsort([random_stream(0, _LOTS).random(len(counts)), counts])
+    seed = zlib.crc32(counts.astype("<i8").tobytes())
+    order = np.lexsort([random_stream(seed, _LOTS).random(len(counts)), counts])
     rare = np.zeros(len(counts), bool)
     rare[order[np.cumsum(counts[order]) - counts[order] < counts.sum() / _RARE_SHARE]] = True
     return rare
