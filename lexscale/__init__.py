@@ -10,9 +10,13 @@ if TYPE_CHECKING:
     from lexscale.pipeline.compare import compare
     from lexscale.pipeline.control import control
     from lexscale.pipeline.demo import demo
+    from lexscale.pipeline.evaluate import evaluate
     from lexscale.pipeline.fit_laws import fit_laws
+    from lexscale.pipeline.generate import generate
     from lexscale.pipeline.measure import measure
+    from lexscale.pipeline.prepare import prepare
     from lexscale.pipeline.sql import sql
+    from lexscale.pipeline.train import train
     from lexscale.pipeline.zipf import zipf
     from lexscale.reporting.api import figures, report
 
@@ -23,11 +27,15 @@ __all__ = [
     "compare",
     "control",
     "demo",
+    "evaluate",
     "figures",
     "fit_laws",
+    "generate",
     "measure",
+    "prepare",
     "report",
     "sql",
+    "train",
     "zipf",
 ]
 

@@ -5,7 +5,9 @@ import io
 import os
 import re
 import stat
+import uuid
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO, NamedTuple
 
 import pyarrow as pa
@@ -65,6 +67,20 @@ def open_file(location: str) -> IO[bytes]:
         return open(location, "rb")
     filesystem, path = resolve(location)
     return io.BufferedReader(filesystem.open_input_file(path), 1 << 20)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a local file so that a reader, even after a crash, sees the old one or the new one, and never half."""
+    draft = path.with_name(f".lexscale-{uuid.uuid4().hex}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def look_up(location: str) -> Entry | None:

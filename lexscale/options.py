@@ -17,16 +17,25 @@ _TOKENIZERS = (
 
 
 @dataclass(frozen=True)
-class WarehouseSettings:
-    warehouse: str = setting("lexscale-warehouse", settings.path, "PATH", "the folder that holds the tables")
+class EngineSettings:
     engine: str | None = setting(
         None, one_of("local", "spark"), "local|spark", "default: spark under spark-submit or on Databricks, else local"
     )
 
 
 @dataclass(frozen=True)
-class WorkerSettings(WarehouseSettings):
+class WarehouseSettings(EngineSettings):
+    warehouse: str = setting("lexscale-warehouse", settings.path, "PATH", "the folder that holds the tables")
+
+
+@dataclass(frozen=True)
+class ParallelSettings(EngineSettings):
     workers: int | None = setting(None, whole_number(1, 10**5), "N", "tasks to run at once (default: every core)")
+
+
+@dataclass(frozen=True)
+class WorkerSettings(ParallelSettings, WarehouseSettings):
+    pass
 
 
 @dataclass(frozen=True)
@@ -50,13 +59,7 @@ class MeasureSettings(SimulationSettings):
 
 
 @dataclass(frozen=True)
-class AnalyzeSettings(WorkerSettings, MeasureSettings):
-    paths: tuple[str, ...] = setting((), settings.paths, "PATH", "files, folders, globs, URIs or a Delta table")
-    table: str | None = setting(None, settings.name, "NAME", "a table in Spark's catalog, in place of paths")
-    corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the first path's)")
-    group_by: str = setting(
-        "corpus", settings.column, "corpus|file|folder|COLUMN", "which documents are joined into one text"
-    )
+class ReadingSettings:
     metadata: str | None = setting(
         None, settings.path, "FILE", "a CSV that gives each path its encoding, its language or any other column"
     )
@@ -67,13 +70,27 @@ class AnalyzeSettings(WorkerSettings, MeasureSettings):
     speakers: tuple[str, ...] = setting(
         (), several(lambda code: settings.name(code).strip(), ","), "CODES", "CHAT speakers to read, such as CHI,MOT"
     )
-    within_documents: bool = setting(False, settings.switch, "", "let no segment span two documents")
     deduplicate: bool = setting(False, settings.switch, "", "drop documents that repeat an earlier one of their text")
     exclude: tuple[str, ...] = setting((), several(settings.text), "GLOB", "leave out such files; may be repeated")
     skip_unreadable: bool = setting(False, settings.switch, "", "leave out files that cannot be read, and record them")
+
+
+@dataclass(frozen=True)
+class InputSettings(ReadingSettings):
+    paths: tuple[str, ...] = setting((), settings.paths, "PATH", "files, folders, globs, URIs or a Delta table")
+    table: str | None = setting(None, settings.name, "NAME", "a table in Spark's catalog, in place of paths")
     piece_bytes: int | None = setting(
         None, whole_number(16, 2**28), "N", "input bytes for each shard; it changes no result (default: up to 32 MB)"
     )
+
+
+@dataclass(frozen=True)
+class AnalyzeSettings(WorkerSettings, MeasureSettings, InputSettings):
+    corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the first path's)")
+    group_by: str = setting(
+        "corpus", settings.column, "corpus|file|folder|COLUMN", "which documents are joined into one text"
+    )
+    within_documents: bool = setting(False, settings.switch, "", "let no segment span two documents")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ This module imports nothing heavy, because ``lexscale --help`` reads it.
 """
 
 import codecs
+import contextlib
 import dataclasses
 import difflib
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
@@ -25,15 +27,19 @@ def setting(default: Any, parse: Parser, metavar: str, description: str) -> Any:
 
 
 def load(
-    kind: type[Settings], config: StrPath | None, given: Mapping[str, Any], others: Collection[str] = ()
+    kind: type[Settings],
+    config: StrPath | None,
+    given: Mapping[str, Any],
+    others: Collection[str] = (),
+    defaults: Mapping[str, Any] | None = None,
 ) -> Settings:
     """Checked settings: the defaults, then the YAML file ``config``, then those of ``given`` that are not None.
 
-    The file may also hold the keys ``others``, which are for another command.
+    The file may also hold the keys ``others``, which are for another command. ``defaults`` replace the class's.
     """
     parsers = {field.name: field.metadata["parse"] for field in dataclasses.fields(kind)}  # type: ignore[arg-type]
     sources = [("", given)] if config is None else [(f"{config}: ", _read_yaml(config)), ("", given)]
-    values = {}
+    values = dict(defaults or {})
     for where, source in sources:
         for key, value in source.items():
             name = str(key).replace("-", "_")
@@ -47,6 +53,11 @@ def load(
                 except ValueError as error:
                     raise LexscaleError(f"{where}{name.replace('_', '-')} must be {error}, not {value!r}") from None
     return kind(**values)
+
+
+def split_frame(paths: Any, spark: Any) -> tuple[Any, Any, Any]:
+    """The paths, the DataFrame and the session of a function whose first argument may be a Spark DataFrame."""
+    return ((), paths, paths.sparkSession) if type(paths).__module__.startswith("pyspark.") else (paths, None, spark)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -72,12 +83,20 @@ def _read_yaml(config: StrPath) -> Mapping[Any, Any]:
 
 def whole_number(least: int, most: int) -> Parser:
     def parse(value: Any) -> int:
-        try:
-            if least <= (number := int(str(value))) <= most:
-                return number
-        except ValueError:
-            pass
+        with contextlib.suppress(ValueError):
+            if least <= (parsed := int(str(value))) <= most:
+                return parsed
         raise ValueError(f"a whole number from {least:,} to {most:,}")
+
+    return parse
+
+
+def number(least: float, most: float) -> Parser:
+    def parse(value: Any) -> float:
+        with contextlib.suppress(ValueError):
+            if least <= (parsed := float(str(value))) <= most:
+                return parsed
+        raise ValueError(f"a number from {least:g} to {most:g}")
 
     return parse
 
@@ -94,6 +113,12 @@ def one_of(*choices: str) -> Parser:
 def text(value: Any) -> str:
     if not isinstance(value, str) or not value:
         raise ValueError("some text")
+    return value
+
+
+def any_text(value: Any) -> str:
+    if not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value):
+        raise ValueError("text in the terminal's encoding")
     return value
 
 

@@ -16,7 +16,20 @@ from lexscale import __version__
 from lexscale.cli.output import printable
 from lexscale.errors import LexscaleError
 
-COMMANDS = ("demo", "analyze", "laws", "control", "compare", "report", "zipf", "sql")
+COMMANDS = (
+    "demo",
+    "analyze",
+    "laws",
+    "control",
+    "compare",
+    "report",
+    "zipf",
+    "sql",
+    "prepare",
+    "train",
+    "generate",
+    "evaluate",
+)
 
 
 class _Parser(argparse.ArgumentParser):

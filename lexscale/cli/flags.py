@@ -19,7 +19,7 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Any], positional: s
         elif field.default == ():
             parser.add_argument(flag, action="append", metavar=metavar, help=description)
         else:
-            default = "" if field.default is None else f" (default: {field.default})"
+            default = "" if field.default in (None, "") else f" (default: {field.default})"
             parser.add_argument(flag, metavar=metavar, help=description + default)
     parser.add_argument("--config", metavar="FILE", help="a YAML file of these settings; flags win")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")

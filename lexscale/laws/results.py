@@ -32,6 +32,29 @@ class Profile:
 
 
 @dataclass(frozen=True)
+class Matched(Profile):
+    """The laws of a text that was cut to the lengths of others."""
+
+    document_length: int | None = column("The length that all documents were cut to; null if they were not")
+    shuffled_alpha: float | None = column("The Taylor exponent once the tokens of each document are shuffled")
+    beta_f1: float | None = column("The Zipf exponent under f1")
+    beta_f2: float | None = column("The Zipf exponent under f2")
+    beta_f3: float | None = column("The Zipf exponent under f3")
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How much of a text is found in a reference."""
+
+    words: int = column("The tokens that the next five columns are about")
+    valid_words: float = column("The share whose word occurs more than once in the reference, not counting itself")
+    valid_words_error: float = column("Its binomial error")
+    copied: float | None = column("The share that lie in a run of eight that the reference has too")
+    known_pairs: float | None = column("The share of neighbouring pairs that the reference has too")
+    known_pairs_shuffled: float | None = column("The same once the text is shuffled")
+
+
+@dataclass(frozen=True)
 class ControlTest:
     """A text's α against that of its controls."""
 

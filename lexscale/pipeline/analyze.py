@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,8 @@ from lexscale.pipeline.store import Store
 from lexscale.pipeline.survey import Survey, document_lengths
 from lexscale.pipeline.views import views_of
 from lexscale.pipeline.word_stats import stage_word_stats
-from lexscale.settings import StrPath, load
+from lexscale.settings import StrPath, load, split_frame
+from lexscale.text.documents import Source
 from lexscale.text.tokenizers import get_tokenizer
 from lexscale.warehouse import shards
 from lexscale.warehouse.folder import FORMAT_VERSION, Warehouse
@@ -47,9 +48,7 @@ def analyze(
     file ``config``. ``spark`` is a session to run on, which is left running.
     """
     started = datetime.now(UTC)
-    frame: Any = paths if type(paths).__module__.startswith("pyspark.") else None
-    if frame is not None:
-        paths, spark = (), frame.sparkSession
+    paths, frame, spark = split_frame(paths, spark)
     options = load(AnalyzeSettings, config, {"paths": paths, **settings})
     get_tokenizer(options.tokenizer)  # A wrong name is refused once, and not for each file.
     warehouse = Warehouse.at(options.warehouse)
@@ -68,10 +67,7 @@ def analyze(
         try:
             spans, faults = ingest(engine, warehouse, inputs, options)
             texts, sizes, word_stats = _measure(engine, warehouse, staging, inputs, options, spans)
-            files = [
-                FileRow(path, size, *astuple(sizes.files[path]), faults.get(path), inputs.metadata.get(path, {}))
-                for path, size in ((source.path, source.size) for source in inputs.sources)
-            ] + inputs.skipped
+            files = [_file_row(source, sizes, faults, inputs) for source in inputs.sources] + inputs.skipped
             read = len(inputs.sources) - len(faults)
             stored = json.dumps(asdict(replace(options, corpus=corpus)) | {"root": inputs.root}, ensure_ascii=False)
             run = RunRow(
@@ -123,6 +119,11 @@ def _measure(
     ]
     fits = {text.text: line for text in texts if (line := text.taylor_at(length))}
     return texts, sizes, stage_word_stats(engine, staging, counted.files, length, fits)
+
+
+def _file_row(source: Source, sizes: Survey, faults: Mapping[str, str], inputs: Inputs) -> FileRow:
+    path, size = source.path, sizes.files[source.path]
+    return FileRow(path, source.size, size.documents, size.tokens, faults.get(path), inputs.metadata.get(path, {}))
 
 
 def _shared(rows: Sequence[Mapping[str, str]]) -> dict[str, str]:

@@ -105,11 +105,15 @@ def stage_word_stats(
     return engine.map(partial(_stage_file, staging, length), tasks, lambda: None)
 
 
-def _stage_file(staging: Staging, length: int, task: tuple[WordFile, list[TaylorFit | None]]) -> str:
-    file, fits = task
+def read_words(file: WordFile) -> list[pa.RecordBatch]:
     filesystem, path = locations.resolve(file.path)
     with filesystem.open_input_stream(path) as source:
-        batches = list(pa.ipc.open_stream(source))
+        return list(pa.ipc.open_stream(source))
+
+
+def _stage_file(staging: Staging, length: int, task: tuple[WordFile, list[TaylorFit | None]]) -> str:
+    file, fits = task
+    batches = read_words(file)
     rows = with_residuals(zip(batches, fits, strict=True))
     codes = np.repeat(np.arange(len(batches), dtype=np.int32), [len(batch) for batch in batches])
     columns = {

@@ -23,6 +23,7 @@ from lexscale.reporting.sections.controls import controls_section
 from lexscale.reporting.sections.groups import groups_section
 from lexscale.reporting.sections.history import history_section
 from lexscale.reporting.sections.laws import laws_section
+from lexscale.reporting.sections.models import models_section
 from lexscale.reporting.sections.scales import scales_section
 from lexscale.reporting.sections.taylor import taylor_section
 from lexscale.reporting.sections.zipf import zipf_section
@@ -32,6 +33,7 @@ from lexscale.settings import StrPath
 Corpora = str | Iterable[str] | None
 
 _SECTIONS = (
+    models_section,
     taylor_section,
     groups_section,
     scales_section,

@@ -1,7 +1,6 @@
-"""Writing a file so that a reader sees the old one or the new one, and never half."""
+"""The files that a report writes."""
 
 import os
-import uuid
 from pathlib import Path
 
 from lexscale import locations
@@ -19,13 +18,7 @@ def destination(path: str, flag: str, *, folder: bool = False) -> Path:
 
 
 def write(path: Path, content: bytes, flag: str) -> None:
-    draft = path.with_name(f".lexscale-{uuid.uuid4().hex}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        locations.write_whole(path, content)
     except OSError as error:
         raise LexscaleError(f"{path}: cannot be written ({error.strerror}); check the path given to {flag}") from None

@@ -42,10 +42,8 @@ class Reader:
 @contextmanager
 def open_reader(path: str) -> Iterator[Reader]:
     """Every table at one version. One that no run has written yet is there too, with no rows."""
-    warehouse = Warehouse.at(path)
-    written = warehouse.tables() if warehouse.exists() else []
-    if "runs" not in written:
-        raise LexscaleError(f"{warehouse.root}: no warehouse is there; run 'lexscale analyze', or give --warehouse")
+    warehouse = Warehouse.with_tables(path)
+    written = warehouse.tables()
     names = [table.name for table in schemas.TABLES if table.name in written]
     try:
         with connect({name: open_table(warehouse.path(name)) for name in names}) as connection:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from lexscale.laws.results import ControlTest, GroupTest, Profile, column
+from lexscale.laws.results import ControlTest, GroupTest, Matched, Overlap, Profile, column
 from lexscale.laws.taylor import TaylorFit
 from lexscale.laws.zipf import ZipfFit
 from lexscale.warehouse.tables import Table
@@ -100,11 +100,27 @@ class OfComparison:
 @dataclass(frozen=True)
 class Compared(OfText):
     group_name: str = column("The group of the text")
-    document_length: int | None = column("The length that all documents were cut to; null if they were not")
-    shuffled_alpha: float | None = column("The Taylor exponent once the tokens of each document are shuffled")
-    beta_f1: float | None = column("The Zipf exponent under f1")
-    beta_f2: float | None = column("The Zipf exponent under f2")
-    beta_f3: float | None = column("The Zipf exponent under f3")
+
+
+@dataclass(frozen=True)
+class Judged(OfText):
+    source: str = column("The model, or the files of generated text")
+    role: str = column("generated, reference, or shuffled for the reference with its words in random order")
+    temperature: float | None = column("What the model was sampled at")
+    bits_per_character: float | None = column("Of the model: on held-out text, or on the start of the reference")
+    like_reference: bool | None = column("Whether nothing told the text from the reference; null if it is too short")
+    verdict: str | None = column("The same in words")
+
+
+@dataclass(frozen=True)
+class TrainingStep:
+    step: int = column("The steps that the model had been trained for")
+    tokens: int = column("The tokens that it had been trained on")
+    seconds: float = column("The time that this took")
+    bits: float = column("Its bits for each held-out token")
+    words: int = column("The words in a sample of it at temperature 0.5")
+    valid_words: float | None = column("The share of those that occur more than once in the reference")
+    valid_words_error: float | None = column("Its binomial error")
 
 
 @dataclass(frozen=True)
@@ -166,12 +182,25 @@ CURVES = Table("curves", (CurvePoint,))
 CONTROLS = Table("controls", (OfSample, TaylorFit))
 CONTROL_TESTS = Table("control_tests", (OfControl, ControlTest))
 CONTROL_POINTS = Table("control_points", (ControlPoint,))
+SCORECARDS = Table("scorecards", (Judged, Overlap, Matched))
+TRAINING_STEPS = Table("training_steps", (TrainingStep,))
 # These two are partitioned by the comparison, which may span corpora.
-COMPARISONS = Table("comparisons", (OfComparison, Compared, Profile))
+COMPARISONS = Table("comparisons", (OfComparison, Compared, Matched))
 COMPARISON_TESTS = Table("comparison_tests", (OfComparison, GroupTest))
 RUNS = Table("runs", (RunRow,))
 SPANS = Table("spans", (Span,))
 
 # These exist only once a run has rows for them. An analysis that has none empties its corpus's.
-OPTIONAL = (GROWTH, LAW_FITS, CURVES, CONTROLS, CONTROL_TESTS, CONTROL_POINTS, COMPARISONS, COMPARISON_TESTS)
+OPTIONAL = (
+    GROWTH,
+    LAW_FITS,
+    CURVES,
+    CONTROLS,
+    CONTROL_TESTS,
+    CONTROL_POINTS,
+    COMPARISONS,
+    COMPARISON_TESTS,
+    SCORECARDS,
+    TRAINING_STEPS,
+)
 TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, *OPTIONAL, HISTORY, RUNS, SPANS)

@@ -27,6 +27,8 @@ DOCUMENTS = pa.schema(
     ]
 )
 PARTS = ("tokens", "words", "documents")
+# Compressing the ids would take as long as making them, to save less than half of their size.
+_PLAIN = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
 
 
 def part_of(shard: str, part: str) -> str:
@@ -34,11 +36,13 @@ def part_of(shard: str, part: str) -> str:
 
 
 def write_shard(shard: str, ids: Ids, words: Strings, documents: pa.Table) -> None:
-    # Compressing the ids would take as long as making them, to save less than half of their size.
-    plain = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
-    _write(shard, "tokens", pa.Table.from_arrays([as_arrow(ids)], schema=TOKENS), **plain)
-    _write(shard, "words", pa.Table.from_arrays([words.to_arrow()], schema=WORDS), **plain)
+    write_tokens(shard, ids)
+    _write(shard, "words", pa.Table.from_arrays([words.to_arrow()], schema=WORDS), **_PLAIN)
     _write(shard, "documents", documents, use_dictionary=["source", "member", "columns.key_value.key"])
+
+
+def write_tokens(shard: str, ids: Ids) -> None:
+    _write(shard, "tokens", pa.Table.from_arrays([as_arrow(ids)], schema=TOKENS), **_PLAIN)
 
 
 def read_ids(shard: str) -> Ids:

@@ -1,0 +1,15 @@
+"""The GPU job. It takes the flags of ``lexscale train``.
+
+With no input it trains on the shards in the folder, and needs only torch, numpy and pyarrow:
+
+    spark-submit jobs/run.py prepare books --out /mnt/model
+    python jobs/train.py --out /mnt/model --minutes 60
+"""
+
+import sys
+
+from lexscale.cli import main
+
+# Databricks takes any SystemExit for a failure, even one with status 0.
+if __name__ == "__main__" and (status := main(["train", *sys.argv[1:]])):
+    sys.exit(status)

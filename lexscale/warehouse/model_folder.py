@@ -1,0 +1,119 @@
+"""The folder of a language model: its training shards with their manifest, its checkpoint and its snapshots."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from lexscale import locations
+from lexscale.errors import LexscaleError
+from lexscale.text.sources import MODEL_MARKER, is_litter
+from lexscale.text.strings import Ids
+from lexscale.warehouse import shards
+
+MODEL_FORMAT = 1
+UNKNOWN, BREAK = 0, 1  # the ids of any token outside the vocabulary, and of the line feed that ends a document
+
+
+@dataclass(frozen=True)
+class TrainingShard:
+    name: str
+    tokens: int
+    held_out: list[int]  # where the blocks begin that are not trained on
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """All that training needs to know of its shards, which share one vocabulary."""
+
+    origin: dict[str, Any]  # the input and the settings that it was read with
+    digest: str  # of the tokens
+    tokenizer: str
+    vocabulary: list[str]
+    counts: list[int]
+    block: int  # the tokens in a held-out block
+    shards: list[TrainingShard]
+
+    @property
+    def tokens(self) -> int:
+        return sum(shard.tokens for shard in self.shards)
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    root: Path
+
+    @classmethod
+    def at(cls, path: str) -> "ModelFolder":
+        if locations.is_uri(root := locations.absolute(path)):
+            raise LexscaleError(f"{path}: a model's folder must be on a disk or a mount, not a URI")
+        return cls(Path(root))
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.root / "checkpoint.pt"
+
+    def snapshot(self, step: int) -> Path:
+        return self.root / "snapshots" / f"step-{step}.pt"
+
+    def exists(self) -> bool:
+        """Whether a model's folder is there. One that this version cannot read is refused."""
+        marker = self.root / MODEL_MARKER
+        if marker.is_file() and _read_json(marker, "restore it").get("format_version") != MODEL_FORMAT:
+            raise LexscaleError(f"{self.root}: the model's format is newer than {MODEL_FORMAT}; upgrade lexscale")
+        return marker.is_file()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only writer, making the folder if need be. One that is left without data is removed."""
+        import filelock  # torch depends on it too
+
+        root = self.root
+        if root.exists() and not self.exists() and (root.is_file() or not all(map(is_litter, os.listdir(root)))):
+            raise LexscaleError(f"{root}: exists and is not a model's folder; give --out a new or empty one")
+        made = not root.exists()
+        try:
+            lock = filelock.FileLock(root / ".lock").acquire(blocking=False)
+        except filelock.Timeout:
+            raise LexscaleError(f"{root}: another run is writing this model; wait for it, or stop it") from None
+        with lock:
+            locations.write_whole(root / MODEL_MARKER, json.dumps({"format_version": MODEL_FORMAT}).encode())
+            try:
+                yield
+            finally:
+                if made and set(os.listdir(root)) <= {MODEL_MARKER, ".lock"}:
+                    for name in os.listdir(root):
+                        (root / name).unlink()
+                    root.rmdir()
+
+    def manifest(self) -> Manifest | None:
+        if not (self.data / "manifest.json").is_file():
+            return None
+        fields = _read_json(self.data / "manifest.json", "delete its folder, and prepare the text again")
+        fields["shards"] = [TrainingShard(**shard) for shard in fields["shards"]]
+        return Manifest(**fields)
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        locations.write_whole(self.data / "manifest.json", json.dumps(asdict(manifest), ensure_ascii=False).encode())
+
+    def read_ids(self, shard: TrainingShard) -> Ids:
+        return shards.read_ids(str(self.data / shard.name))
+
+
+def spell(tokens: list[str], tokenizer: str) -> str:
+    """The text that these tokens stand for."""
+    return "".join(tokens) if tokenizer == "characters" else " ".join(tokens).replace(" \n", "\n").replace("\n ", "\n")
+
+
+def _read_json(path: Path, remedy: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise LexscaleError(f"{path}: damaged; {remedy}") from None
