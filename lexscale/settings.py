@@ -57,7 +57,11 @@ def load(
 
 def split_frame(paths: Any, spark: Any) -> tuple[Any, Any, Any]:
     """The paths, the DataFrame and the session of a function whose first argument may be a Spark DataFrame."""
-    return ((), paths, paths.sparkSession) if type(paths).__module__.startswith("pyspark.") else (paths, None, spark)
+    if type(paths).__module__.startswith("pyspark."):
+        return (), paths, paths.sparkSession
+    if len(getattr(paths, "shape", ())) == 2:
+        raise LexscaleError("the input must be paths or a Spark DataFrame; save this table as Parquet, and name that")
+    return paths, None, spark
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -111,9 +115,9 @@ def one_of(*choices: str) -> Parser:
 
 
 def text(value: Any) -> str:
-    if not isinstance(value, str) or not value:
+    if value == "":
         raise ValueError("some text")
-    return value
+    return any_text(value)
 
 
 def any_text(value: Any) -> str:
@@ -123,7 +127,11 @@ def any_text(value: Any) -> str:
 
 
 def name(value: Any) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+    if (
+        not isinstance(value, str)
+        or not value.strip()
+        or not re.sub("[\u00a0\u202f\u3000\u200c\u200d]", "", value).isprintable()
+    ):
         raise ValueError("a name of printable characters")
     return value
 
@@ -161,7 +169,7 @@ paths = several(path)
 def encoding(value: Any) -> str:
     """The codec's own name, so that two spellings of one encoding are the same setting."""
     try:
-        " ".encode(value)
+        " ".encode(value).decode(value, "replace")
     except (LookupError, TypeError, ValueError):
         raise ValueError("the name of a text encoding, such as utf-8, latin-1 or cp932") from None
     return codecs.lookup(value).name.removesuffix("-sig")

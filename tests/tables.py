@@ -6,11 +6,17 @@ import deltalake
 import pyarrow as pa
 
 RESULTS = ("files", "texts", "word_stats", "spectra", "taylor_fits", "zipf_fits")
+LATER = ("law_fits", "curves", "controls", "control_tests", "control_points", "comparisons", "comparison_tests")
+
+
+def read(warehouse, table):
+    delta = deltalake.DeltaTable(Path(warehouse, table).resolve().as_uri())
+    return pa.RecordBatchReader.from_stream(delta.scan(), pa.schema(delta.schema().to_arrow())).read_all()
 
 
 def rows(warehouse, table, without=("run_id",)):
     """A table's rows in a fixed order."""
-    found = pa.table(deltalake.DeltaTable(Path(warehouse, table).resolve().as_uri()).scan()).to_pylist()
+    found = read(warehouse, table).to_pylist()
     return sorted(({name: value for name, value in row.items() if name not in without} for row in found), key=repr)
 
 

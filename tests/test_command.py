@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import corpora
+import pyarrow as pa
 import pytest
 import tables
 
@@ -132,3 +133,13 @@ def test_help_imports_nothing_heavy():
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "analyze" in output
     assert output.endswith("\n\n")
+
+
+def test_help_in_a_terminal_that_has_only_ascii():
+    arguments, environment = [sys.executable, "-m", "lexscale", "--help"], os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"Give alpha an interval" in subprocess.run(arguments, env=environment, capture_output=True).stdout
+
+
+def test_a_table_in_memory_is_not_taken_for_paths():
+    with pytest.raises(lexscale.LexscaleError, match="save this table as Parquet"):
+        lexscale.analyze(pa.table({"text": ["a b"]}))

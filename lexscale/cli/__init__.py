@@ -36,6 +36,9 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise LexscaleError(f"{message}; see '{self.prog} --help'")
 
+    def format_help(self) -> str:
+        return "\n".join(map(printable, super().format_help().split("\n")))
+
 
 class _LogLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:

@@ -8,7 +8,7 @@ from lexscale.cli.output import figure, print_json, print_table, print_text
 from lexscale.lm_options import EvaluateSettings
 
 if TYPE_CHECKING:
-    from lexscale.pipeline.evaluate import Score
+    from lexscale.pipeline.scorecard import Score
 
 _LAWS = {
     "α": ("alpha", ".3f"),

@@ -38,7 +38,7 @@ class _Scan:
 
     def __iter__(self) -> Iterator[pa.Table]:
         with _table_errors(self.path):
-            yield from bundled(pa.RecordBatchReader.from_stream(self.table.scan()))
+            yield from bundled(rows_of(self.table))
 
 
 class LocalEngine:
@@ -106,7 +106,7 @@ class LocalEngine:
     def read(self, path: str, **where: str) -> pa.Table:
         predicate = " and ".join(f"{column} = '{value}'" for column, value in where.items())
         with _table_errors(path):
-            return pa.table(open_table(path).scan(predicate=predicate or None))
+            return rows_of(open_table(path), predicate or None).read_all()
 
     def write(self, path: str, table: Table, corpus_key: str, files: Sequence[str]) -> None:
         # The workers have written the Parquet already, so it is moved and committed, not written again.
@@ -144,6 +144,13 @@ def _threads(workers: int) -> Iterator[ThreadPoolExecutor]:
 
 def open_table(path: str) -> deltalake.DeltaTable:
     return deltalake.DeltaTable(path if locations.is_uri(path) else Path(path).as_uri())
+
+
+def rows_of(table: deltalake.DeltaTable, predicate: str | None = None) -> pa.RecordBatchReader:
+    """Without a schema, text would come as string views, which the older pyarrow of some clusters cannot hold."""
+    fields = pa.schema(table.schema().to_arrow())
+    schema = pa.schema(field.with_type(pa.large_string()) if field.type == pa.string() else field for field in fields)
+    return pa.RecordBatchReader.from_stream(table.scan(predicate=predicate), schema)
 
 
 def _move_in(file: Path, table: Path, corpus_key: str) -> AddAction:

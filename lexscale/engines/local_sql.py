@@ -2,12 +2,14 @@
 
 import glob
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import deltalake
 import duckdb
 import pyarrow as pa
 
+from lexscale.engines.local import rows_of
 from lexscale.errors import LexscaleError
 from lexscale.warehouse.tables import PARTITION
 
@@ -31,10 +33,16 @@ def cause_of(error: Exception) -> str:
 
 
 def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Table:
+    def answer() -> pa.Table:
+        relation = connection.sql(query)
+        return pa.table({} if relation is None else relation.to_arrow_table())
+
     try:
-        with connect(tables) as connection:
-            answer = connection.sql(query)
-            return pa.table({} if answer is None else answer.to_arrow_table())
+        with connect(tables) as connection, ThreadPoolExecutor(1) as pool:  # This thread stays free to hear Ctrl-C.
+            try:
+                return pool.submit(answer).result()
+            finally:
+                connection.interrupt()
     except duckdb.Error as error:
         raise LexscaleError(f"the query failed: {cause_of(error)} (the tables are {', '.join(tables)})") from None
 
@@ -45,4 +53,4 @@ def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable
         paths = list(map(glob.escape, files))
         return connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
     # With deletion vectors or renamed columns, as another client may leave them, the files alone are not the table.
-    return connection.from_arrow(pa.table(table.scan()).drop_columns([PARTITION]))
+    return connection.from_arrow(rows_of(table).read_all().drop_columns([PARTITION]))

@@ -48,15 +48,17 @@ def long_range_correlation(series: Series, scratch: Ids) -> Correlation:
     gaps = scratch[: _find_gaps(series.ids, rare_words(series.counts), scratch)]
     if len(gaps) < 100 * _TESTED_LAGS:
         return Correlation({})
-    mean, lags = gaps.sum() / len(gaps), ladder(1, len(gaps) // 100)
-    if not (variance := _covariance(gaps, mean, 0)):
+    mean, longest = gaps.sum() / len(gaps), len(gaps) // 100
+    if not (variance := _covariance(gaps, mean, 0, 0)):
         return Correlation({})
-    values = {lag: _covariance(gaps, mean, lag) / variance for lag in {*lags, *range(1, _TESTED_LAGS + 1)}}
-    # Without correlation these are independent, each with a variance of one over the number of gaps.
-    z = sum(values[lag + 1] for lag in range(_TESTED_LAGS)) * math.sqrt(len(gaps) / _TESTED_LAGS)
-    fitted = list(takewhile(lambda lag: values[lag] > 0, lags)) if z > _CORRELATED_Z else []
-    slope, factor = power_law(fitted, [values[lag] for lag in fitted])
-    return Correlation({lag: values[lag] for lag in lags}, z, slope and -slope, factor)
+    # One lag's value is mostly noise, so each point is the mean over the lags that are nearer to it than to the next.
+    bands = {lag: (-(-3 * lag // 4), min(4 * lag // 3, longest)) for lag in ladder(1, longest)}
+    curve = {lag: _covariance(gaps, mean, *band) / variance for lag, band in bands.items()}
+    # Without correlation the lags are independent, and for n gaps each has a mean of -1/n and a variance of 1/n.
+    z = (_covariance(gaps, mean, 1, _TESTED_LAGS) / variance + 1 / len(gaps)) * math.sqrt(len(gaps) * _TESTED_LAGS)
+    fitted = list(takewhile(lambda lag: curve[lag] > 0, curve)) if z > _CORRELATED_Z else []
+    slope, factor = power_law(fitted, [curve[lag] for lag in fitted])
+    return Correlation(curve, z, slope and -slope, factor)
 
 
 @kernel
@@ -70,8 +72,13 @@ def _find_gaps(ids: Ids, rare: NDArray[np.bool_], gaps: Ids) -> int:
 
 
 @kernel
-def _covariance(values: Ids, mean: float, lag: int) -> float:
-    total = 0.0
-    for at in range(len(values) - lag):
-        total += (values[at] - mean) * (values[at + lag] - mean)
-    return total / (len(values) - lag)
+def _covariance(values: Ids, mean: float, least: int, most: int) -> float:
+    """The mean autocovariance over the lags from ``least`` to ``most``, by a running sum of the values ahead."""
+    total, ahead, lags = 0.0, 0, most - least + 1
+    for lag in range(least, most):
+        ahead += values[lag]
+    for at in range(len(values) - most):
+        ahead += values[at + most]
+        total += (values[at] - mean) * (ahead - lags * mean)
+        ahead -= values[at + least]
+    return total / (lags * (len(values) - most))

@@ -72,7 +72,7 @@ def prepare_in(folder: ModelFolder, options: PrepareSettings, frame: Any, spark:
     inputs, before = resolve_inputs(reading, frame), folder.manifest()
     origin = {field.name: getattr(options, field.name) for field in fields(TextSettings)} | {"paths": reading.paths}
     origin["files"] = hashlib.sha256(repr([asdict(source) for source in inputs.sources]).encode()).hexdigest()
-    if before and inputs.table is None and before.origin == json.loads(json.dumps(origin)):
+    if before and inputs.table is None and before.origin == json.loads(json.dumps(origin)) and folder.is_intact():
         return before
     draft = ModelFolder(folder.root / ".draft")
     shutil.rmtree(draft.root, ignore_errors=True)

@@ -58,8 +58,8 @@ def _open(engine: Engine, warehouse: Warehouse, run: dict[str, Any]) -> StoredCo
     store = Store(engine, warehouse, staging)
     spans = [Span(*(row[field.name] for field in fields(Span))) for row in store.read(schemas.SPANS)]
     spans.sort(key=lambda span: span.sequence)
-    if missing := {span.shard for span in spans} - warehouse.shards(name):
-        raise LexscaleError(f"{warehouse.path(min(missing))}: the shard is gone; run 'lexscale analyze' again")
+    if not spans or {span.shard for span in spans} - warehouse.shards(name):
+        raise LexscaleError(f"{warehouse.root}: some stored tokens of {name!r} are gone; run 'lexscale analyze' again")
     metadata = {row["path"]: dict(row["metadata"]) for row in store.read(schemas.FILES)}
     grouping = Grouping.of(settings.group_by, name, root, metadata)
     survey, _ = lay_out(engine, warehouse, spans, grouping, settings, staging.folder)

@@ -103,6 +103,13 @@ class ModelFolder:
     def write_manifest(self, manifest: Manifest) -> None:
         locations.write_whole(self.data / "manifest.json", json.dumps(asdict(manifest), ensure_ascii=False).encode())
 
+    def is_intact(self) -> bool:
+        """Whether every shard can be read."""
+        try:
+            return all(len(self.read_ids(one)) == one.tokens for one in getattr(self.manifest(), "shards", ()))
+        except LexscaleError:
+            return False
+
     def read_ids(self, shard: TrainingShard) -> Ids:
         return shards.read_ids(str(self.data / shard.name))
 

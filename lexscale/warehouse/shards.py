@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexscale import locations
+from lexscale.errors import LexscaleError
 from lexscale.text.strings import Ids, Strings, as_arrow
 
 TOKENS = pa.schema([pa.field("id", pa.int32(), nullable=False)])
@@ -65,10 +66,22 @@ def column_names(shard: str) -> list[str]:
 
 def _write(shard: str, part: str, table: pa.Table, **options: object) -> None:
     filesystem, path = locations.resolve(part_of(shard, part))
-    pq.write_table(table, path, max(len(table), 1), filesystem=filesystem, write_statistics=False, **options)
+    pq.write_table(
+        table,
+        path,
+        max(len(table), 1),
+        filesystem=filesystem,
+        write_statistics=False,
+        write_page_checksum=True,
+        **options,
+    )
 
 
 def _read(shard: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:
     filesystem, path = locations.resolve(part_of(shard, part))
-    with pq.ParquetFile(path, filesystem=filesystem) as file:
-        return file.read(columns, use_threads=False)
+    try:
+        with pq.ParquetFile(path, filesystem=filesystem, page_checksum_verification=True) as file:
+            return file.read(columns, use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        cause = " ".join(str(error).split())
+        raise LexscaleError(f"{path}: the shard cannot be read ({cause}); analyse or prepare its text again") from None

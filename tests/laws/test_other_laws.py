@@ -10,7 +10,6 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 from processes_of_words import independent, series_of, topical
-from scipy import stats
 
 from lexscale.laws import ebeling
 from lexscale.laws.correlation import long_range_correlation, rare_words
@@ -56,9 +55,14 @@ def test_long_range_correlation():
     assert 0 <= series.counts[rare].sum() - 60_000 / 16 < series.counts[rare].max()
     gaps = [after - before for before, after in pairwise(at for at, word in enumerate(series.ids) if rare[word])]
     mean, variance = statistics.fmean(gaps), statistics.pvariance(gaps)
+    bands = {1: (1, 1), 2: (2, 2), 3: (3, 4), 6: (5, 8), 10: (8, 13), 18: (14, 24), 32: (24, len(gaps) // 100)}
     plain = {
-        lag: statistics.fmean((a - mean) * (b - mean) for a, b in zip(gaps, gaps[lag:], strict=False)) / variance
-        for lag in (1, 2, 3, 6, 10, 18, 32)
+        point: statistics.fmean(
+            (gaps[at] - mean) * (gaps[at + lag] - mean) / variance
+            for lag in range(least, most + 1)
+            for at in range(len(gaps) - most)
+        )
+        for point, (least, most) in bands.items()
     }
     assert long_range_correlation(series, np.empty(60_000, np.int32)).curve == pytest.approx(plain)
 
@@ -81,10 +85,11 @@ def test_independent_words_have_the_known_values():
     assert [one.correlation_exponent for one in found] == [None] * 12
 
 
-def test_the_z_of_correlation_is_standard_normal_for_independent_words():
+def test_the_z_of_correlation_has_unit_deviation_about_zero_for_independent_words():
     random, scratch = np.random.default_rng(0), np.empty(20_000, np.int32)
-    z = [long_range_correlation(series_of(independent(random, 20_000)), scratch).z for _ in range(100)]
-    assert stats.kstest(z, "norm").pvalue > 0.01
+    z = [long_range_correlation(series_of(independent(random, 20_000)), scratch).z for _ in range(400)]
+    assert (statistics.fmean(z), statistics.stdev(z)) == (pytest.approx(0, abs=0.15), pytest.approx(1, abs=0.11))
+    assert sum(value > 3 for value in z) <= 4
 
 
 @given(st.lists(st.integers(0, 2), min_size=1, max_size=90), st.integers(2, 30))

@@ -90,6 +90,8 @@ def test_among_short_samples_salad_and_loops_do_not_score_as_human(here, data, c
     signs = {"salad": "word order", "loops": "repeats itself", "copies": "100% of it is copied"}
     assert [name for name, sign in signs.items() if sign not in scores[name].verdict] == []
     assert scores["prose"].laws.segment_length == scores["reference"].laws.document_length // 4 == 25
+    stored = [row["segment_length"] for row in tables.rows(WAREHOUSE, "taylor_fits") if row["text"] == "prose"]
+    assert stored == [25]
     assert scores["prose"].valid_words == pytest.approx(scores["reference"].valid_words, abs=0.003)
 
     Path("other").mkdir()

@@ -1,6 +1,7 @@
 """laws, control and compare, from stored tokens to their tables."""
 
 import json
+import shutil
 from pathlib import Path
 
 import corpora
@@ -13,11 +14,9 @@ from processes_of_words import independent, series_of, topical
 import lexscale
 from lexscale.laws.profile import profile_of
 from lexscale.pipeline import whole_texts
-from lexscale.warehouse import schemas
 
 WAREHOUSE = "lexscale-warehouse"
 KINDS = ("shuffle", "bigram", "documents", "within-documents")
-LATER = [table.name for table in schemas.OPTIONAL if table is not schemas.GROWTH]
 
 
 def test_the_laws_are_those_of_the_text_as_it_was_analysed(here):
@@ -50,7 +49,7 @@ def test_no_result_depends_on_how_the_work_is_split(here, monkeypatch):
         lexscale.compare(**shared)
         for kind in KINDS:
             lexscale.control(kind=kind, samples=3, seed=5, **shared)
-        return tables.results(warehouse, LATER)
+        return tables.results(warehouse, tables.LATER)
 
     whole = run("whole", 1, None)
     monkeypatch.setattr(whole_texts, "_MOST_TOKENS_IN_MEMORY", 100)
@@ -154,9 +153,20 @@ def test_a_mistake_is_one_line_and_changes_nothing(here, command, arguments, wor
     assert tables.snapshot(".") == before
 
 
-def test_a_lost_shard_is_named(here, command):
+@pytest.mark.parametrize("part", ["tokens", "words", "documents"])
+@pytest.mark.parametrize("harm", ["deleted", "truncated", "zeroed", "no spans"])
+def test_damage_to_the_stored_tokens_is_named_and_mended_by_a_new_analysis(here, command, part, harm):
     corpora.write_files("in", 0, [1000])
     lexscale.analyze("in", simulations=0)
-    next(Path(WAREHOUSE).rglob("*.tokens.parquet")).unlink()
+    intact, file = lexscale.fit_laws().texts, next(Path(WAREHOUSE).rglob(f"*.{part}.parquet"))
+    content = file.read_bytes()
+    if harm == "deleted":
+        file.unlink()
+    elif harm == "no spans":
+        shutil.rmtree(f"{WAREHOUSE}/spans")
+    else:
+        file.write_bytes(content[:-30] if harm == "truncated" else content[:40] + bytes(60) + content[100:])
     status, _, errors = command("laws")
-    assert (status, errors.count("\n"), "lexscale analyze" in errors) == (1, 1, True)
+    assert (status, errors.count("\n"), "again" in errors) == (1, 1, True)
+    lexscale.analyze("in", simulations=0)
+    assert lexscale.fit_laws().texts == intact

@@ -42,6 +42,8 @@ def stored(here):
         ({}, ["books", "--segment-lenght", 5], ["--segment-lenght"]),
         ({}, ["books", "--segment-length", 0], ["segment-length must be a whole number"]),
         ({}, ["books", "--encoding", "utf-9"], ["encoding must be", "utf-9"]),
+        ({}, ["books", "--encoding", "idna"], ["encoding must be", "idna"]),
+        ({}, ["books", "--exclude", "\udce9"], ["exclude must be text"]),
         ({}, ["books", "--tokenizer", "wrods"], ["wrods", "words"]),
         ({"other/books/x.txt": b"word"}, ["other/books"], ["already holds", "--corpus"]),
         ({}, [WAREHOUSE], ["warehouse cannot be the input"]),

@@ -9,6 +9,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import reference
+from tables import read
 
 import lexscale
 from lexscale.text.sources import WAREHOUSE_MARKER
@@ -65,10 +66,6 @@ def hostile(folder):
 def _write_csv(path, header, rows):
     with open(path, "w", newline="") as file:
         csv.writer(file).writerows([header, *rows])
-
-
-def read(warehouse, table):
-    return pa.table(deltalake.DeltaTable(Path(warehouse, table).as_uri()).scan())
 
 
 def rewrite(warehouse, table, rows):

@@ -132,7 +132,7 @@ def test_deletion_vectors_are_applied_by_both_engines(spark, here):
 def test_the_commands_over_stored_tokens(spark, here):
     corpora.write_files("in", 0, [900, 1500, 700, 1100])
     Path("m.csv").write_text("path,kind\nin/a,first\nin/b,second\n")
-    later = [table.name for table in schemas.OPTIONAL]
+    later = ("growth", *tables.LATER)
     for warehouse, engine in (("local", None), ("spark", spark)):
         shared = {"warehouse": warehouse, "spark": engine}
         lexscale.analyze(

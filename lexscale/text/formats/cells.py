@@ -64,7 +64,7 @@ def _tidy(values: pa.Array) -> pa.Array:
 
 
 def _rewrite(values: pa.Array, chosen: pa.Array, rule: Callable[[pa.Array], pa.Array]) -> pa.Array:
-    if not chosen.true_count:
+    if not pc.any(chosen).as_py():  # true_count crashes pyarrow 15.
         return values
     chosen = chosen.fill_null(False)
     return pc.replace_with_mask(values, chosen, rule(values.filter(chosen)))
