@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -33,8 +33,8 @@ from lexscale.warehouse.model_folder import ModelFolder
 DEVICE = choose_device(None)
 
 
-def stock(source: ModelFolder, seconds: float) -> float:
-    """The least held-out bits of the default's network in float32, under torch-rnn's optimiser settings."""
+def stock(source: ModelFolder, seconds: float) -> tuple[float, float]:
+    """The least held-out bits of the default's network in float32, under torch-rnn's optimiser settings; and when."""
     manifest, default = source.manifest(), RecipeSettings()
     torch.manual_seed(0)
     network = Network(Shape(default.layers, default.hidden, default.embedding, 0), manifest.counts).to(DEVICE)
@@ -53,21 +53,21 @@ def stock(source: ModelFolder, seconds: float) -> float:
         loss.item()
         spent += time.perf_counter() - began
         if spent >= seconds * (0.8 + 0.05 * len(scores)):  # Its loss is noisy, so it gets the best of five tries.
-            scores.append(network.bits(held_out))
+            scores.append((network.bits(held_out), spent))
             if len(scores) == 5:
                 break
     return min(scores)
 
 
 @contextmanager
-def trained(source: ModelFolder, recipe: RecipeSettings) -> Iterator[tuple[ModelFolder, Training]]:
+def trained(source: ModelFolder, recipe: RecipeSettings, **changes: int) -> Iterator[tuple[ModelFolder, Training]]:
     with tempfile.TemporaryDirectory() as scratch, (folder := ModelFolder(Path(scratch))).locked():
         folder.data.symlink_to(source.data)
-        yield folder, train_model(folder, source.manifest(), recipe, DEVICE, None)
+        yield folder, train_model(folder, replace(source.manifest(), **changes), recipe, DEVICE)
 
 
 def race(source: ModelFolder, seconds: float) -> None:
-    target = stock(source, seconds)
+    target, seconds = stock(source, seconds)
     print(f"stock loop, {seconds:.0f} s: {target:.3f} bits")
     for factor in (3, 4, 6, 8):
         began = time.perf_counter()
@@ -83,7 +83,7 @@ def speed(source: ModelFolder) -> None:
     for name, path in {"default": None, **{path.stem: path for path in sorted(ROOT.glob("conf/lstm-*.yml"))}}.items():
         lines = (line.split(": ") for line in path.read_text().splitlines() if line[:1].isalpha()) if path else ()
         recipe = RecipeSettings(**asdict(load(RecipeSettings, None, dict(lines))) | {"steps": None, "minutes": 0.25})
-        with trained(source, recipe) as (folder, result):
+        with trained(source, recipe, block=2) as (folder, result):  # So short a run would be half validation.
             network, last, rates = load_model(folder, DEVICE).network, result.history[-1], []
         for streams in (1, 64):
             blocks = sample_ids(network, [], [1.0] * streams, 0)

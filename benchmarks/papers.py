@@ -39,7 +39,7 @@ LANGUAGES = {
     "ja": ("Japanese", 13, 0.59),
 }
 AGAINST_ENGLISH = {"zh": "1.24e-16", "fi": "< 0.01", "fr": "< 0.01", "de": "> 0.01", "ja": "> 0.01"}
-SHORT = 500  # a segment length that the short samples allow
+SHORT = 100  # a segment length that the short samples allow
 
 
 def alphas(paths: object, corpus: str, **settings: object) -> list[float]:
@@ -74,16 +74,23 @@ def taylor(data: Path) -> Iterator[Row]:
         miss = "**not reproduced**: two books are too few" * ((test.p_value < 0.01) == published.startswith(">"))
         yield f"Brunner-Munzel p, {LANGUAGES[code][0]} against English", published, f"{test.p_value:.2g}", miss
 
-    wiki, library = other / "enwiki-sample.xml.bz2", f"{sysconfig.get_path('stdlib')}/*.py"
+    wiki, library = other / "enwiki-sample.xml.bz2", f"{sysconfig.get_path('stdlib')}/**/*.py"
     tagged = alphas(wiki, "tagged", format="text", tokenizer="whitespace")
-    yield alpha_row("Wikipedia with its tags", 0.63, tagged, "a 6 MB sample, against its 100 MB")
+    yield alpha_row("Wikipedia with its tags", 0.63, tagged, "a sample of a twentieth of its length")
     yield alpha_row("Wikipedia's articles alone", 0.63, alphas(wiki, "articles"), "the paper keeps the tags")
-    yield alpha_row("program code", 0.79, alphas(library, "code", tokenizer="code"), "Python's top-level modules")
+    code = alphas(library, "code", tokenizer="code", exclude=["site-packages", "test", "tests", "idle_test"])
+    yield alpha_row("program code", 0.79, code, "Python's library alone; see below")
     short = {"segment_length": SHORT, "group_by": "file", **listed}
-    english = fmean(alphas(data / "books/en-*", "english", **short))
-    remark = f"short samples, so Δt = {SHORT}, at which the English books give {english:.3f}"
-    yield alpha_row("child speech, all speakers", 0.68, alphas(other / "*.cha", "speech", **short), remark)
-    yield alpha_row("music", 0.79, alphas(other / "*.mid", "music", tokenizer="midi", **short), f"Δt = {SHORT} as well")
+    for name, published, pattern, settings in (
+        ("English books", "", "books/en-*", {}),
+        ("children", "0.68", "other/*.cha", {"speakers": "CHI"}),
+        ("children and adults", "", "other/*.cha", {}),
+        ("Bach", "0.79", "other/bach-*", {"tokenizer": "midi"}),
+        ("Beethoven", "0.79", "other/beethoven-*", {"tokenizer": "midi"}),
+    ):
+        ours = alphas(data / pattern, name, **short, **settings)
+        remark = f"{len(ours)} texts, {min(ours):.3f} to {max(ours):.3f}" + "; the paper's Δt is 5620" * bool(published)
+        yield f"α at Δt = {SHORT}, {name}", published, f"{fmean(ours):.3f}", remark
     yield "α, four newspapers", "0.56 to 0.58", "", "**not measured**: the corpora are not public"
     yield "α, a machine translation", "0.57", "", "**not measured**: we do not have its text"
 

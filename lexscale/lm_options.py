@@ -24,8 +24,10 @@ class PrepareSettings(ParallelSettings, TextSettings, InputSettings):
 
 @dataclass(frozen=True)
 class RecipeSettings(SeedSettings):
-    minutes: float | None = setting(None, number(0.001, 10**6), "N", "the time budget (default: 5, unless --steps)")
-    steps: int | None = setting(None, whole_number(1, 10**12), "N", "the step budget (default: ten epochs)")
+    minutes: float | None = setting(
+        None, number(0.001, 10**6), "N", "the time budget (default: 5 minutes or ten epochs)"
+    )
+    steps: int | None = setting(None, whole_number(1, 10**12), "N", "a budget in steps, which is reproducible")
     layers: int = setting(1, whole_number(1, 16), "N", "stacked LSTM layers")
     hidden: int = setting(384, whole_number(1, 8192), "N", "the width of each")
     embedding: int = setting(32, whole_number(1, 8192), "N", "the width of a token's embedding")
@@ -46,9 +48,7 @@ class DeviceSettings:
 
 @dataclass(frozen=True)
 class TrainSettings(PrepareSettings, DeviceSettings, RecipeSettings):
-    precision: str | None = setting(
-        None, one_of("float32", "bfloat16"), "float32|bfloat16", "default: bfloat16 where the hardware gains from it"
-    )
+    mixed_precision: bool = setting(True, settings.switch, "", "use 16 bits where the hardware gains from it (default)")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 log = logging.getLogger("lexscale")
 
@@ -17,7 +18,7 @@ _SECONDS_BETWEEN_LINES = 10
 @contextmanager
 def stage(description: str, steps: int | None) -> Iterator[Advance]:
     """Show one stage of a run; call what this yields after each of its steps."""
-    if sys.stderr.isatty():
+    if sys.stderr.isatty() and find_spec("rich"):  # The GPU job may have to do without.
         from rich import console, progress
 
         columns = (progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TimeElapsedColumn())

@@ -14,7 +14,7 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Any], positional: s
             parser.add_argument(
                 field.name, nargs="*" if field.default == () else "?", metavar=metavar, help=description
             )
-        elif field.default is False:
+        elif isinstance(field.default, bool):
             parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=description)
         elif field.default == ():
             parser.add_argument(flag, action="append", metavar=metavar, help=description)

@@ -9,7 +9,7 @@ from lexscale.options import CorpusSettings
 LEGEND = (
     "Heaps: how fast the vocabulary grows. Ebeling: 1 for shuffled text, and higher with long-range order. "
     "Correlation: how fast that of rare words decays; none for shuffled text. Repeats: runs of four tokens seen "
-    "before in their segment."
+    "before in their segment, or cut document."
 )
 
 

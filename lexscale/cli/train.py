@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     unit, folder = "character" if result.tokenizer == "characters" else "token", shlex.quote(result.out)
     print_text(f"Held-out text takes {last.bits:.3f} bits a {unit}.")
     print_text(
-        f"{result.parameters:,} parameters, {last.step:,} steps, {result.epochs:.2g} epochs in {last.seconds:.0f} s: "
+        f"{result.parameters:,} parameters, {last.step:,} steps, {result.epochs:.2f} epochs in {last.seconds:.0f} s: "
         f"{last.tokens / last.seconds:,.0f} {unit}s a second, on {result.device} in {result.precision}."
     )
     if last.bits > _OVERFITTED * best.bits:

@@ -6,20 +6,30 @@ from lexscale.laws.results import Matched, Overlap
 
 _ERRORS = 2.26  # Student's t for a jackknife of ten blocks, at 95%
 _MORE_REPEATS = 0.01  # beyond twice the reference's
-_MORE_KNOWN_PAIRS = 1.2  # Prose has far more than this many times those of its own shuffle.
-_FEWER_VALID = 0.05
+_MORE_KNOWN_PAIRS = 1.2  # Against its own shuffle, prose has far more known pairs or far fewer unknown ones.
+_FEWER_VALID = _MORE_DUPLICATES = 0.05
 _MOSTLY = 0.5
 
 
-def judge(overlap: Overlap, own: Overlap, laws: Matched | None, reference: Matched | None) -> tuple[bool | None, str]:
+def judge(
+    overlap: Overlap,
+    own: Overlap,
+    laws: Matched | None,
+    reference: Matched | None,
+    duplicates: float,
+    own_duplicates: float,
+) -> tuple[bool | None, str]:
     """Whether the text is like the reference, or None if it is too short to tell; and why."""
     signs = []
     if overlap.valid_words < own.valid_words - _FEWER_VALID:
         signs.append(f"only {overlap.valid_words:.1%} of its words are the reference's")
-    if overlap.known_pairs_shuffled and (overlap.known_pairs or 0) < _MORE_KNOWN_PAIRS * overlap.known_pairs_shuffled:
+    known, chance = overlap.known_pairs or 0, overlap.known_pairs_shuffled or 0
+    if known < _MORE_KNOWN_PAIRS * chance and 1 - chance < _MORE_KNOWN_PAIRS * (1 - known):
         signs.append("its word order is little better than chance")
     if (overlap.copied or 0) > _MOSTLY:
         signs.append(f"{overlap.copied:.0%} of it is copied")
+    if duplicates > own_duplicates + _MORE_DUPLICATES:
+        signs.append(f"{duplicates:.0%} of its samples repeat another")
     if laws and reference and (laws.repetition or 0) > 2 * (reference.repetition or 0) + _MORE_REPEATS:
         signs.append(f"it repeats itself ({laws.repetition:.1%} against {reference.repetition or 0:.1%})")
     gap = _alpha_gap(laws, reference) if laws and reference else None

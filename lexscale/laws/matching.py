@@ -12,8 +12,8 @@ from lexscale.laws.taylor import MIN_SEGMENTS
 Key = TypeVar("Key", bound=Hashable)
 Lengths = Counter[int]  # how many of a text's documents have each length
 
-_ROUND_LENGTHS = (5000, 2000, 1000, 500, 200, 100, 50)
-_SHORTEST_SEGMENT = 2
+_ROUND_LENGTHS = (5000, 2000, 1000, 500, 200, 100, 50, 20, 10, 5, 2)
+_HOPELESS = 500  # A text shorter than this must not shorten all the others.
 _SEGMENTS_IN_A_PIECE = 4  # With one, α could not tell a document from its own words in any order.
 
 
@@ -33,7 +33,11 @@ def best_match(
     tokens: int | None,
 ) -> Match[Key]:
     """The given lengths, and the longest others that keep two texts and half of each group, or else the most."""
-    lengths = [segment_length] if segment_length else [usual, *(n for n in _ROUND_LENGTHS if n < usual)]
+    lengths = (
+        [segment_length]
+        if segment_length
+        else [usual, *(n for n in _ROUND_LENGTHS if MIN_SEGMENTS * n >= _HOPELESS and n < usual)]
+    )
 
     def merit(match: Match[Key]) -> tuple[bool, int]:
         kept = set(match.kept)
@@ -51,13 +55,19 @@ def piece_starts(bounds: Integers, length: int) -> Integers:
 def _match(
     texts: Mapping[Key, Lengths], length: int, may_shorten: bool, piece: int | None, tokens: int | None
 ) -> Match[Key]:
+    def segment_in(document: int) -> int:
+        fitting = (n for n in (length, *_ROUND_LENGTHS) if n <= min(length, document // _SEGMENTS_IN_A_PIECE))
+        return next(fitting, _ROUND_LENGTHS[-1]) if may_shorten else length
+
     sizes = {key: _tokens_in_pieces(documents, 1) for key, documents in texts.items()}
-    kept = [key for key in texts if sizes[key] >= max(MIN_SEGMENTS * length, tokens or 0)]
-    if piece is None and any(max(texts[key]) < sizes[key] for key in kept):
-        piece = min(_typical(texts[key], sizes[key]) for key in kept)
-        piece = max(min(piece, tokens or piece), _SHORTEST_SEGMENT if may_shorten else length)
+    typical = {key: _typical(texts[key], sizes[key]) for key in texts if sizes[key]}
+    several = {key for key in typical if max(texts[key]) < sizes[key]}
+    least = {key: MIN_SEGMENTS * (segment_in(typical[key]) if key in several else length) for key in typical}
+    kept = [key for key in typical if sizes[key] >= max(least[key], _HOPELESS * may_shorten, tokens or 0)]
+    if piece is None and several.intersection(kept):
+        piece = min(*(typical[key] for key in kept), tokens or max(sizes.values()))
     if piece:
-        length = min(length, max(piece // _SEGMENTS_IN_A_PIECE, _SHORTEST_SEGMENT)) if may_shorten else length
+        length = segment_in(piece)
         piece = max(piece - piece % length, length)
         sizes = {key: _tokens_in_pieces(texts[key], piece) for key in kept}
         tokens = tokens and tokens - tokens % piece
@@ -71,9 +81,9 @@ def _tokens_in_pieces(documents: Lengths, piece: int) -> int:
 
 
 def _typical(documents: Lengths, tokens: int) -> int:
-    """The greatest length such that documents at least as long hold half of the tokens."""
+    """The greatest length such that documents at least as long hold nine tenths of the tokens."""
     held = 0
     for length in sorted(documents, reverse=True):
-        if 2 * (held := held + length * documents[length]) >= tokens:
+        if 10 * (held := held + length * documents[length]) >= 9 * tokens:
             break
     return length

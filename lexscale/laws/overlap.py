@@ -1,6 +1,7 @@
 """How much of a sample is found in a reference text: its words, its pairs of words and its longer runs."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +24,16 @@ def valid_words(ids: Ids, reference: Series) -> tuple[float, float]:
     return share, math.sqrt(share * (1 - share) / len(ids))
 
 
-def overlap(ids: Ids, reference: Series) -> Overlap:
-    starts = np.flatnonzero(_runs_found(ids, reference.ids, COPIED_RUN))
-    copied = np.minimum(np.diff(starts, append=len(ids)), COPIED_RUN).sum() / len(ids)
-    both = _runs_found(np.concatenate([ids, random_stream(0).permutation(ids)]), reference.ids, 2)
-    pairs = [float(some.mean()) if len(ids) > 1 else None for some in (both[: len(ids) - 1], both[len(ids) :])]
-    return Overlap(len(ids), *valid_words(ids, reference), float(copied), *pairs)
+def overlaps(texts: Sequence[Ids], reference: Series) -> list[Overlap]:
+    """For texts that each have a token. The reference is read twice, however many they are."""
+    pairs = _runs_found([*texts, *map(random_stream(0).permutation, texts)], reference.ids, 2)
+    shares, results = [float(found.mean()) if len(found) else None for found in pairs], []
+    for index, (ids, runs) in enumerate(zip(texts, _runs_found(texts, reference.ids, COPIED_RUN), strict=True)):
+        copied = float(np.minimum(np.diff(np.flatnonzero(runs), append=len(ids)), COPIED_RUN).sum() / len(ids))
+        results.append(
+            Overlap(len(ids), *valid_words(ids, reference), copied, shares[index], shares[len(texts) + index])
+        )
+    return results
 
 
 def own_overlap(reference: Series) -> Overlap:
@@ -38,15 +43,16 @@ def own_overlap(reference: Series) -> Overlap:
     return Overlap(tokens, share, math.sqrt(share * (1 - share) / tokens), None, None, None)
 
 
-def _runs_found(ids: Ids, reference: Ids, length: int) -> NDArray[np.bool_]:
-    """Whether the run that begins at each place occurs in the reference, by a 64-bit hash."""
-    keys, places = np.unique(_hashes(ids, length), return_inverse=True)
+def _runs_found(texts: Sequence[Ids], reference: Ids, length: int) -> list[NDArray[np.bool_]]:
+    """Whether the run that begins at each place of each text occurs in the reference, by a 64-bit hash."""
+    hashes = [_hashes(ids, length) for ids in texts]
+    keys, places = np.unique(np.concatenate(hashes), return_inverse=True)
     found = np.zeros(len(keys), bool)
     for start in range(0, len(reference) if len(keys) else 0, _BLOCK):
         theirs = np.sort(_hashes(reference[start : start + _BLOCK + length - 1], length))
         at = keys.searchsorted(theirs).clip(max=len(keys) - 1)
         found[at[keys[at] == theirs]] = True
-    return found[places]
+    return np.split(found[places], np.cumsum(list(map(len, hashes)))[:-1])
 
 
 def _hashes(ids: Ids, length: int) -> NDArray[np.uint64]:

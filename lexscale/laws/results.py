@@ -28,7 +28,7 @@ class Profile:
     correlation_z: float | None = column("The z of the autocorrelation at lags 1 to 10; above 3 counts as correlated")
     correlation_exponent: float | None = column("The exponent in factor * lag^-exponent; null if not correlated")
     correlation_factor: float | None = column("The factor in that law")
-    repetition: float | None = column("The share of runs of four tokens that occurred earlier in their segment")
+    repetition: float | None = column("The share of runs of four tokens seen earlier in their segment, or cut document")
 
 
 @dataclass(frozen=True)

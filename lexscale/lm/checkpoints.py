@@ -46,7 +46,7 @@ def load(path: Path) -> dict[str, Any]:
 
 
 def load_model(folder: ModelFolder, device: torch.device) -> TrainedModel:
-    if not folder.exists() or not folder.checkpoint.exists():
+    if not folder.holds_a_model() or not folder.checkpoint.is_file():
         raise LexscaleError(f"{folder.root}: no model is there; make one with 'lexscale train PATH --out FOLDER'")
     saved = load(folder.checkpoint)
     with torch.random.fork_rng([]):

@@ -60,8 +60,11 @@ def choose_device(name: str | None) -> torch.device:
     return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
 
 
-def gains_from_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware has matrix units for it. Elsewhere it is emulated, and slower than float32."""
+def mixed_precision(device: torch.device) -> torch.dtype | None:
+    """The short type that the hardware has matrix units for, if any. Elsewhere one is slower than float32.
+
+    On CUDA it is float16, since autocast runs cuDNN's LSTM in that whichever type it is given.
+    """
     if device.type == "cuda":
-        return torch.cuda.get_device_capability(device) >= (8, 0)
-    return torch.cpu._is_amx_tile_supported()
+        return torch.float16 if torch.cuda.get_device_capability(device) >= (7, 0) else None
+    return torch.bfloat16 if torch.cpu._is_amx_tile_supported() else None

@@ -10,7 +10,7 @@ from lexscale.errors import LexscaleError
 from lexscale.lm import checkpoints
 from lexscale.lm.batches import batches, held_out_blocks, training_tokens
 from lexscale.lm.checkpoints import Measured
-from lexscale.lm.model import Network, Shape, State, gains_from_bfloat16
+from lexscale.lm.model import Network, Shape, State, mixed_precision
 from lexscale.lm_options import RecipeSettings
 from lexscale.progress import log, stage
 from lexscale.warehouse.model_folder import Manifest, ModelFolder
@@ -18,6 +18,7 @@ from lexscale.warehouse.model_folder import Manifest, ModelFolder
 _WARM_UP_STEPS = 20
 _DEFAULT_MINUTES, _DEFAULT_EPOCHS, _FEWEST_DEFAULT_STEPS = 5, 10, 100
 _SECONDS_BETWEEN_CHECKPOINTS = 30
+_MOST_TIME_IN_SAVING = 0.05
 _STEPS_BETWEEN_CHECKS = 10  # Reading the loss makes a GPU wait.
 _LOST = 3  # A model has diverged once its loss is this many times that of guessing.
 
@@ -38,12 +39,21 @@ class Training:
 class _Run:
     """All that a checkpoint holds."""
 
-    def __init__(self, folder: ModelFolder, manifest: Manifest, recipe: RecipeSettings, device: torch.device) -> None:
+    def __init__(
+        self,
+        folder: ModelFolder,
+        manifest: Manifest,
+        recipe: RecipeSettings,
+        device: torch.device,
+        short: torch.dtype | None,
+    ) -> None:
+        self.short = short
         self.folder, self.manifest, self.recipe, self.device = folder, manifest, recipe, device
         self.shape = Shape(*(getattr(recipe, field.name) for field in fields(Shape)))
         torch.manual_seed(recipe.seed)
         self.network = Network(self.shape, manifest.counts).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(recipe.beta1, recipe.beta2), fused=True)
+        self.scaler = torch.amp.GradScaler(device.type, enabled=short == torch.float16)  # against underflow
         self.held_out = torch.from_numpy(held_out_blocks(folder, manifest)).to(device, torch.int64)
         self.state: State | None = None
         self.snapshots: list[Measured] = []
@@ -55,6 +65,8 @@ class _Run:
             raise LexscaleError(f"{self.folder.root}: the model was trained on another text; give --out a new folder")
         self.network.load_state_dict(saved["weights"])
         self.optimiser.load_state_dict(saved["optimiser"])
+        if saved["scaler"]:
+            self.scaler.load_state_dict(saved["scaler"])
         self.state = saved["state"] and (saved["state"][0].to(self.device), saved["state"][1].to(self.device))
         self.snapshots, self.last = [Measured(**one) for one in saved["snapshots"]], Measured(**saved["last"])
         torch.set_rng_state(saved["random"])
@@ -84,6 +96,7 @@ class _Run:
             "recipe": {field.name: getattr(self.recipe, field.name) for field in fields(RecipeSettings)},
             "weights": weights,
             "optimiser": self.optimiser.state_dict(),
+            "scaler": self.scaler.state_dict(),
             "state": self.state,
             "random": torch.get_rng_state(),
             "cuda_random": torch.cuda.get_rng_state() if self.device.type == "cuda" else None,
@@ -91,32 +104,36 @@ class _Run:
             "last": asdict(self.last),
         }
         checkpoints.save(self.folder.checkpoint, content)
+        if step:
+            self.folder.note_training(self.manifest)
 
 
 def train_model(
-    folder: ModelFolder, manifest: Manifest, recipe: RecipeSettings, device: torch.device, precision: str | None
+    folder: ModelFolder, manifest: Manifest, recipe: RecipeSettings, device: torch.device, mixed: bool = True
 ) -> Training:
     """Train, or go on from the checkpoint, until the recipe's steps or minutes are spent. Lock the folder first."""
-    if precision == "bfloat16" and not gains_from_bfloat16(device):
-        raise LexscaleError(f"this {device.type} device has no matrix units for bfloat16; drop --precision")
-    precision = precision or ("bfloat16" if gains_from_bfloat16(device) else "float32")
+    short = mixed_precision(device) if mixed else None
     with torch.random.fork_rng([device] * (device.type == "cuda")):
-        run = _Run(folder, manifest, recipe, device)
+        run = _Run(folder, manifest, recipe, device, short)
         if folder.checkpoint.exists():
             run.resume()
             log.info("Going on from step %d; if its budget is spent, raise --minutes or --steps", run.last.step)
         else:
             run.save(0, 0.0, snapshot=False)
-        _loop(run, precision == "bfloat16")
+        try:
+            _loop(run)
+        except torch.OutOfMemoryError:
+            raise LexscaleError("the GPU's memory is full; lower --batch, --context or --hidden") from None
     history = tuple(dict.fromkeys([*run.snapshots, run.last]))
     parameters = sum(one.numel() for one in run.network.parameters())
     epochs = run.last.tokens / training_tokens(manifest, manifest.shards)
+    precision = str(short or torch.float32).removeprefix("torch.")
     return Training(str(folder.root), manifest.tokenizer, parameters, device.type, precision, epochs, history)
 
 
-def _loop(run: _Run, mixed: bool) -> None:
+def _loop(run: _Run) -> None:
     recipe, step, (most_steps, most_seconds) = run.recipe, run.last.step, _budget(run)
-    seconds = saved_at = run.last.seconds
+    seconds, next_save = run.last.seconds, run.last.seconds + _SECONDS_BETWEEN_CHECKPOINTS
     began, shown, worst = time.monotonic() - seconds, 0, torch.zeros((), device=run.device)
     stream = batches(run.folder, run.manifest, recipe.batch, recipe.context, recipe.seed, step)
     with stage("Training", 100) as advance:
@@ -125,20 +142,24 @@ def _loop(run: _Run, mixed: bool) -> None:
             rate = min((step + 1) / _WARM_UP_STEPS, 1, (1 - progress) / recipe.decay if recipe.decay else 1)
             run.optimiser.param_groups[0]["lr"] = recipe.learning_rate * rate
             ids = torch.from_numpy(next(stream)).to(run.device, torch.int64, non_blocking=True)
-            with torch.autocast(run.device.type, torch.bfloat16, enabled=mixed):
+            with torch.autocast(run.device.type, run.short, enabled=run.short is not None):
                 loss, run.state = run.network.loss(ids, run.state)
             run.optimiser.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            run.scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
+            run.scaler.unscale_(run.optimiser)
             torch.nn.utils.clip_grad_norm_(run.network.parameters(), recipe.clip, foreach=True)
-            run.optimiser.step()
+            run.scaler.step(run.optimiser)
+            run.scaler.update()
             step, seconds, worst = step + 1, time.monotonic() - began, torch.maximum(worst, loss.detach())
             snapshot = step >= 10 and str(step).rstrip("0") in ("1", "2", "5")
-            due = snapshot or seconds - saved_at > _SECONDS_BETWEEN_CHECKPOINTS
+            due = snapshot or seconds > next_save
             if (due := due or step >= most_steps or seconds >= most_seconds) or step % _STEPS_BETWEEN_CHECKS == 0:
                 run.check(worst.item(), step)
             if due:
                 run.check(run.network.bits(ids) * math.log(2), step)  # No loss has yet seen the last update.
-                run.save(step, saved_at := seconds, snapshot)
+                run.save(step, seconds, snapshot)
+                cost = time.monotonic() - began - seconds
+                next_save = seconds + max(_SECONDS_BETWEEN_CHECKPOINTS, cost / _MOST_TIME_IN_SAVING)
             while shown < int(100 * progress):
                 shown += 1
                 advance()
@@ -147,5 +168,8 @@ def _loop(run: _Run, mixed: bool) -> None:
 def _budget(run: _Run) -> tuple[float, float]:
     """The most steps and seconds. The default steps keep a small corpus from being learnt by heart."""
     recipe, tokens = run.recipe, training_tokens(run.manifest, run.manifest.shards)
-    steps = max(_DEFAULT_EPOCHS * tokens // (recipe.batch * recipe.context), _FEWEST_DEFAULT_STEPS)
-    return recipe.steps or steps, 60 * (recipe.minutes or (math.inf if recipe.steps else _DEFAULT_MINUTES))
+    if recipe.steps or recipe.minutes:
+        return recipe.steps or math.inf, 60 * (recipe.minutes or math.inf)
+    return max(
+        _DEFAULT_EPOCHS * tokens // (recipe.batch * recipe.context), _FEWEST_DEFAULT_STEPS
+    ), 60 * _DEFAULT_MINUTES

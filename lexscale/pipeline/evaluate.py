@@ -41,15 +41,17 @@ def evaluate(sources: Any = None, *, config: StrPath | None = None, **settings: 
     reading = {field.name: getattr(options, field.name) for field in fields(ReadingSettings)}
     if options.reference_corpus:  # A wrong name is refused before any time goes into sampling.
         _reference_settings(names[1], store, options.tokenizer)
-    drawn = samples.lstm_samples(folder, options) if folder else None
     with tempfile.TemporaryDirectory(prefix="lexscale-") as scratch:
         if options.reference:
             run(options.reference, corpus=names[1], **reading)
         elif folder and not options.reference_corpus:
             samples.write_training_text(folder, Path(scratch, "training"))
             run(Path(scratch, "training"), corpus=names[1], format="text")
+        drawn = samples.lstm_samples(folder, options) if folder else None
         if causal:
             drawn = samples.causal_samples(causal, options, _reference_settings(names[1], store, options.tokenizer))
+        if drawn and not any(text.strip() for texts in drawn.texts.values() for text in texts):
+            raise LexscaleError(f"{source}: the samples are empty; raise --temperature, or give a --prompt")
         if drawn:
             drawn.write(file := Path(scratch, "samples.jsonl"))
             run = partial(run, file, corpus=names[0], group_by=samples.GROUP, within_documents=True)
@@ -71,9 +73,15 @@ def _source(options: EvaluateSettings) -> tuple[str, str | None, ModelFolder | N
     """How the tables name what is judged; then its name as a Hugging Face model, or its folder as an LSTM."""
     if not options.sources:
         raise LexscaleError("name a model's folder, a Hugging Face model as hf:NAME, or files of generated text")
+    if options.tokenizer == "characters":
+        raise LexscaleError("the scorecard is about words, whatever the model's own tokens; drop --tokenizer")
     first = options.sources[0]
     causal = samples.causal_name(first)
-    folder = None if causal or locations.is_uri(first) or not ModelFolder.at(first).exists() else ModelFolder.at(first)
+    folder = (
+        None
+        if causal or locations.is_uri(first) or not ModelFolder.at(first).holds_a_model()
+        else ModelFolder.at(first)
+    )
     if not causal and not locations.look_up(split_glob(locations.absolute(first))[0]):
         raise LexscaleError(f"{first}: no such file or folder; for a Hugging Face model, write hf:{first}")
     if (causal or folder) and len(options.sources) > 1:

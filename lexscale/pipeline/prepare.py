@@ -63,6 +63,8 @@ def prepare(paths: Any = None, *, config: StrPath | None = None, spark: Any = No
 
 def prepare_in(folder: ModelFolder, options: PrepareSettings, frame: Any, spark: Any) -> Manifest:
     """The folder must be locked. Shards of the same files are kept, and those that were trained on never replaced."""
+    if options.tokenizer.startswith("hf:"):
+        raise LexscaleError("the LSTM's tokens are characters or words, and not a model's pieces; drop --tokenizer")
     get_tokenizer(options.tokenizer)
     shared = {
         field.name: getattr(options, field.name) for field in fields(AnalyzeSettings) if field.name in vars(options)
@@ -79,7 +81,7 @@ def prepare_in(folder: ModelFolder, options: PrepareSettings, frame: Any, spark:
     try:
         with open_engine(options.engine or (options.table and "spark"), options.workers, spark) as engine:
             manifest = _write(engine, draft, inputs, reading, options.vocabulary, origin)
-        if before and before.digest != manifest.digest and folder.checkpoint.exists():
+        if folder.trained_on() not in (None, manifest.digest):
             raise LexscaleError(
                 f"{folder.root}: holds a model of another text or tokenizer; give --out a new folder, "
                 "or name no input to go on with this model"

@@ -16,7 +16,7 @@ from lexscale.lm_options import EvaluateSettings
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.generate import prompt_tokens
 from lexscale.pipeline.inputs import resolve_inputs
-from lexscale.progress import counted, stage
+from lexscale.progress import counted, log, stage
 from lexscale.text.documents import Part, Reading
 from lexscale.text.formats import read_part
 from lexscale.warehouse.model_folder import UNKNOWN, ModelFolder, spell
@@ -30,6 +30,7 @@ _TEMPERATURES = (0.5, 0.8, 1.0)
 _LSTM_CHARACTERS, _CAUSAL_CHARACTERS = 500_000, 50_000
 _STREAM_CHARACTERS = 125_000  # about four segments of the usual length
 _CURVE_STREAMS, _CURVE_CHARACTERS = 32, 1000
+_MOST_UNKNOWN = 1e-4
 _SCORED_CHARACTERS = 50_000
 
 
@@ -73,7 +74,10 @@ def lstm_samples(folder: ModelFolder, options: EvaluateSettings) -> Samples:
     with stage(f"Sampling {counted(characters * len(temperatures), 'character')}", None):
         texts = iter(draw([heat for heat in temperatures for _ in range(streams)], -(-characters // streams)))
         samples = {heat: [next(texts) for _ in range(streams)] for heat in temperatures}
-    steps, stages = {}, list(dict.fromkeys([model.last, *model.snapshots]))
+    steps, stages = (
+        {},
+        list(dict.fromkeys([model.last, *(one for one in model.snapshots if folder.snapshot(one.step).exists())])),
+    )
     with stage(f"Sampling {counted(len(stages), 'step')} of training", len(stages)) as advance:
         for measured in stages:
             if measured != model.last:
@@ -84,8 +88,12 @@ def lstm_samples(folder: ModelFolder, options: EvaluateSettings) -> Samples:
 
 
 def write_training_text(folder: ModelFolder, path: Path) -> None:
-    if (manifest := folder.manifest()) is None:
+    if (manifest := folder.manifest()) is None or folder.trained_on() not in (None, manifest.digest):
         raise LexscaleError(f"{folder.data}: the training text is gone; name it with --reference")
+    if (unknown := manifest.counts[UNKNOWN] / manifest.tokens) > _MOST_UNKNOWN:
+        raise LexscaleError(
+            f"{folder.root}: its vocabulary lacks {unknown:.1%} of its text; name that with --reference"
+        )
     words = np.array(manifest.vocabulary, object)
     words[UNKNOWN] = "\ufffd"
     with path.open("wb") as file:
@@ -107,10 +115,13 @@ def causal_samples(name: str, options: EvaluateSettings, reference: AnalyzeSetti
                 texts.setdefault(heat, []).extend(batch)
                 if sum(map(len, texts[heat])) >= characters or not any(batch):
                     break
+    try:
+        documents = list(_first_documents(reference, min(characters, _SCORED_CHARACTERS)))
+    except LexscaleError as error:
+        log.warning("No bits per character, since the reference's files cannot be read again: %s", error)
+        documents = []
     with stage("Scoring the reference", None):
-        return Samples(
-            texts, model.bits_per_character(_first_documents(reference, min(characters, _SCORED_CHARACTERS)))
-        )
+        return Samples(texts, model.bits_per_character(documents))
 
 
 def _first_documents(settings: AnalyzeSettings, characters: int) -> Iterator[str]:

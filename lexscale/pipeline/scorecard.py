@@ -8,7 +8,7 @@ from typing import Any
 from lexscale.engines.protocol import Engine
 from lexscale.laws.judgement import judge
 from lexscale.laws.matching import Match, best_match
-from lexscale.laws.overlap import overlap, own_overlap, valid_words
+from lexscale.laws.overlap import overlaps, own_overlap, valid_words
 from lexscale.laws.results import Matched, Overlap
 from lexscale.lm_options import EvaluateSettings
 from lexscale.options import AnalyzeSettings
@@ -18,6 +18,7 @@ from lexscale.pipeline.measure import tokenize
 from lexscale.pipeline.samples import Samples
 from lexscale.pipeline.stored import StoredCorpus
 from lexscale.pipeline.whole_texts import WholeText, map_texts
+from lexscale.progress import counted, log
 from lexscale.text.lexicon import Lexicon
 from lexscale.text.strings import Ids, Strings
 from lexscale.warehouse.schemas import Judged, TrainingStep
@@ -67,6 +68,8 @@ def scorecard(
     own_laws, chance = (measure_matched(engine, reference, match, options.seed, x).get(own_name) for x in (False, True))
 
     starts = {text: min(size.tokens, _MOST_TOKENS) for text, size in generated.survey.texts.items() if size.tokens}
+    if empty := sorted(generated.survey.texts.keys() - starts.keys()):
+        log.warning("No score for %s with no words, such as %r", counted(len(empty), "text"), empty[0])
     texts = dict(map_texts(engine, generated, _tokens, "Reading the samples", starts))
     stages = {measured: tokenize(text, options.tokenizer) for measured, text in drawn.steps.items()}
     ((own, found, rates),) = map_texts(engine, reference, partial(_look_up, texts, stages), "Reading the reference")
@@ -75,13 +78,21 @@ def scorecard(
         heat = next((heat for heat in drawn.texts if samples.name_of(heat) == text), None)
         bits, (like, verdict) = None, (None, None)
         if role == "generated":
-            bits, (like, verdict) = drawn.bits_per_character, judge(seen, own, fitted, own_laws)
+            bits, (like, verdict) = (
+                drawn.bits_per_character,
+                judge(seen, own, fitted, own_laws, _duplicated(generated, text), _duplicated(reference, own_name)),
+            )
         return Score(text, source, role, heat, bits, like, verdict, **vars(seen), laws=fitted)
 
     scores = [score(text, "generated", found[text], laws.get(text)) for text in sorted(found)]
     scores += [score("reference", "reference", own, own_laws), score("reference, shuffled", "shuffled", own, chance)]
     steps = [TrainingStep(*vars(one).values(), *rates[one]) for one in sorted(rates, key=lambda one: one.step)]
     return Evaluation(generated.name, generated.run_id, tuple(scores), tuple(steps))
+
+
+def _duplicated(corpus: StoredCorpus, text: str) -> float:
+    """The share of a text's documents, as measured, that repeat another."""
+    return 0 if corpus.settings.deduplicate else corpus.duplicates[text] / corpus.survey.texts[text].documents
 
 
 def _tokens(text: WholeText, _: range) -> list[tuple[str, Tokens]]:
@@ -93,7 +104,7 @@ def _look_up(
 ) -> list[tuple[Overlap, dict[str, Overlap], dict[Any, tuple[Any, ...]]]]:
     lexicon, series = Lexicon(), reference.series
     lexicon.add(reference.words)
-    found = {text: overlap(lexicon.add(words)[ids], series) for text, (ids, words) in texts.items()}
+    found = dict(zip(texts, overlaps([lexicon.add(words)[ids] for ids, words in texts.values()], series), strict=True))
     rates = {
         one: (len(ids), *(valid_words(lexicon.add(words)[ids], series) if len(ids) else (None, None)))
         for one, (ids, words) in stages.items()

@@ -1,7 +1,7 @@
 """Corpora that an analysis has stored, opened for the commands that work on their tokens."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any
@@ -27,6 +27,7 @@ class StoredCorpus:
     run_id: str
     settings: AnalyzeSettings  # of its analysis
     survey: Survey
+    duplicates: Mapping[str, int]  # by text
     surveyor: Engine  # for a pass over its documents' rows
     store: Store
 
@@ -62,5 +63,5 @@ def _open(engine: Engine, warehouse: Warehouse, run: dict[str, Any]) -> StoredCo
         raise LexscaleError(f"{warehouse.root}: some stored tokens of {name!r} are gone; run 'lexscale analyze' again")
     metadata = {row["path"]: dict(row["metadata"]) for row in store.read(schemas.FILES)}
     grouping = Grouping.of(settings.group_by, name, root, metadata)
-    survey, _ = lay_out(engine, warehouse, spans, grouping, settings, staging.folder)
-    return StoredCorpus(name, run["run_id"], settings, survey, surveyor_of(engine, spans), store)
+    survey, duplicates = lay_out(engine, warehouse, spans, grouping, settings, staging.folder)
+    return StoredCorpus(name, run["run_id"], settings, survey, duplicates, surveyor_of(engine, spans), store)

@@ -32,7 +32,9 @@ def train(paths: Any = None, *, config: StrPath | None = None, spark: Any = None
 
     device, folder = choose_device(options.device), ModelFolder.at(options.out)
     with folder.locked():
-        saved = checkpoints.load(folder.checkpoint)["recipe"] if folder.checkpoint.exists() else {}
+        if folder.checkpoint.exists() and not (content := checkpoints.load(folder.checkpoint))["last"]["step"]:
+            folder.checkpoint.unlink()  # Settings that never trained must not bind the next try.
+        saved = content["recipe"] if folder.checkpoint.exists() else {}
         kept = {name: saved[name] for name in saved.keys() - (_BUDGET if options.minutes or options.steps else set())}
         if manifest := folder.manifest():
             kept["tokenizer"] = manifest.tokenizer
@@ -48,4 +50,4 @@ def train(paths: Any = None, *, config: StrPath | None = None, spark: Any = None
             manifest = prepare_in(folder, options, frame, spark)
         if manifest is None or manifest.tokenizer != options.tokenizer:
             raise LexscaleError(f"{folder.root}: no {options.tokenizer} are prepared there; name the text to train on")
-        return train_model(folder, manifest, options, device, options.precision)
+        return train_model(folder, manifest, options, device, options.mixed_precision)

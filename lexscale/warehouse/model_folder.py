@@ -15,6 +15,7 @@ from lexscale.text.strings import Ids
 from lexscale.warehouse import shards
 
 MODEL_FORMAT = 1
+_TRAINED_ON = "trained-on.txt"
 UNKNOWN, BREAK = 0, 1  # the ids of any token outside the vocabulary, and of the line feed that ends a document
 
 
@@ -69,6 +70,19 @@ class ModelFolder:
         if marker.is_file() and _read_json(marker, "restore it").get("format_version") != MODEL_FORMAT:
             raise LexscaleError(f"{self.root}: the model's format is newer than {MODEL_FORMAT}; upgrade lexscale")
         return marker.is_file()
+
+    def holds_a_model(self) -> bool:
+        """Whether this is a model's folder, or one that only its checkpoint was copied to."""
+        return self.exists() or self.checkpoint.is_file()
+
+    def trained_on(self) -> str | None:
+        """The digest of the text that the checkpoint has learnt from, if it has. Reading it needs no torch."""
+        file = self.root / _TRAINED_ON
+        return file.read_text() if file.is_file() and self.checkpoint.is_file() else None
+
+    def note_training(self, manifest: Manifest) -> None:
+        if self.trained_on() != manifest.digest:
+            locations.write_whole(self.root / _TRAINED_ON, manifest.digest.encode())
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -50,7 +50,10 @@ def test_what_is_matched():
     assert match({"a": book, "b": play * 40}) == (["a", "b"], 8 * 22_480, 5620, 22_480)
     assert match({"a": book, "b": posts}) == (["a", "b"], 140_000, 50, 200)
     assert match({"a": book, "b": posts}, segment=60) == (["a", "b"], 750 * 180, 60, 180)
-    assert match({"a": book, "b": posts}, document=100, tokens=5050) == (["a", "b"], 5000, 25, 100)
+    assert match({"a": book, "b": posts}, document=100, tokens=5050) == (["a", "b"], 5000, 20, 100)
+    streams = [22_310, 22_400, 22_290, 22_470]
+    assert match({"a": book, "b": streams}) == (["a", "b"], 80_000, 5000, 20_000)
+    assert match({"a": book, "b": [100] * 600, "c": [100] * 90}, ["a", "bc"])[:2] == (["a", "b", "c"], 9000)
     assert match({"a": book, "b": posts}, segment=1000)[0] == ["a"]
 
 

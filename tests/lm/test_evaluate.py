@@ -36,7 +36,7 @@ def test_overlap_matches_a_plain_search(human, noise, data):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(overlaps, "_BLOCK", 13)
-        result = overlaps.overlap(np.array(ids, np.int32), series)
+        _, result = overlaps.overlaps([series.ids, np.array(ids, np.int32)], series)
     assert result.valid_words == (valid := sum(human.count(word) > 1 for word in ids) / len(ids))
     assert result.valid_words_error == math.sqrt(valid * (1 - valid) / len(ids))
     assert result.copied == len({at + offset for at in found(8) for offset in range(8)}) / len(ids)
@@ -81,17 +81,23 @@ def test_among_short_samples_salad_and_loops_do_not_score_as_human(here, data, c
         "salad": random.permuted(prose, axis=1),
         "loops": [post[:10] * 10 if number % 5 == 0 else post for number, post in enumerate(prose)],
         "copies": human,
+        "collapsed": prose[:1000] + prose[:500],
         "brief": prose[:1],
     }
     corpora.write_jsonl("human.jsonl", [{"text": " ".join(post)} for post in human])
     corpora.write_jsonl("s.jsonl", [{"model": name, "text": " ".join(one)} for name in models for one in models[name]])
     scores = {one.text: one for one in lexscale.evaluate("s.jsonl", reference="human.jsonl", group_by="model").scores}
-    assert [scores[name].like_reference for name in models] == [True, False, False, False, None]
-    signs = {"salad": "word order", "loops": "repeats itself", "copies": "100% of it is copied"}
+    assert [scores[name].like_reference for name in models] == [True, False, False, False, False, None]
+    signs = {
+        "salad": "word order",
+        "loops": "repeats itself",
+        "copies": "100% of it is copied",
+        "collapsed": "33% of its samples",
+    }
     assert [name for name, sign in signs.items() if sign not in scores[name].verdict] == []
-    assert scores["prose"].laws.segment_length == scores["reference"].laws.document_length // 4 == 25
+    assert scores["prose"].laws.segment_length == scores["reference"].laws.document_length // 5 == 20
     stored = [row["segment_length"] for row in tables.rows(WAREHOUSE, "taylor_fits") if row["text"] == "prose"]
-    assert stored == [25]
+    assert stored == [20]
     assert scores["prose"].valid_words == pytest.approx(scores["reference"].valid_words, abs=0.003)
 
     Path("other").mkdir()
@@ -100,6 +106,13 @@ def test_among_short_samples_salad_and_loops_do_not_score_as_human(here, data, c
     assert (status, "already holds the scores of" in errors) == (1, True)
     output = command("evaluate", "other/s.txt", "--corpus", "t", "--reference-corpus", "s (reference)")[1]
     assert "reference, shuffled" in output
+
+
+def test_a_loop_is_seen_in_samples_of_one_sentence(here):
+    sentences = np.random.default_rng(0).zipf(1.2, (2000, 15)).astype(str).tolist()
+    corpora.write_jsonl("human.jsonl", [{"text": " ".join(words)} for words in sentences[:1000]])
+    corpora.write_jsonl("s.jsonl", [{"text": " ".join(words[:5] * 3)} for words in sentences[1000:]])
+    assert "repeats itself" in lexscale.evaluate("s.jsonl", reference="human.jsonl").scores[0].verdict
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import corpora
@@ -44,8 +45,19 @@ def test_a_model_of_words_keeps_the_commonest(here):
     lexscale.train("a.txt", out="m", tokenizer="words", vocabulary=30, hidden=16, steps=12)
     kept = set(sorted(set(tokens), key=lambda word: (-tokens.count(word), word))[:30])
     assert tokens_of("m") == [*(word if word in kept else "" for word in tokens), "\n"]
+    with pytest.raises(lexscale.LexscaleError, match=r"vocabulary lacks.*--reference"):
+        lexscale.evaluate("m")
     (text,) = lexscale.generate("m", characters=5000, prompt="É1")
     assert (len(text), text[0], set(text.split()[:-1]) <= kept, "  " in text) == (5000, " ", True, False)
+
+
+def test_only_its_own_text_can_take_the_place_of_a_models_lost_shards(here):
+    corpora.write_files("in", 0, [300, 200])
+    lexscale.train("in/a", hidden=16, steps=12)
+    shutil.rmtree("lexscale-model/data")
+    with pytest.raises(lexscale.LexscaleError, match="another text"):
+        lexscale.train("in/b")
+    assert lexscale.train("in/a", steps=15).history[-1].step == 15
 
 
 def test_spark_prepares_the_same_shards(spark, here):

@@ -58,13 +58,13 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("precision", [None, "float32", "bfloat16"])
-def test_it_learns_the_entropy_of_its_source_and_samples_from_it(folder, device, precision, monkeypatch):
-    if precision == "bfloat16" and not training.gains_from_bfloat16(torch.device(device)):  # Emulate it.
-        monkeypatch.setattr(training, "gains_from_bfloat16", lambda _: True)
+@pytest.mark.parametrize("mixed", [False, True])
+def test_it_learns_the_entropy_of_its_source_and_samples_from_it(folder, device, mixed, monkeypatch):
+    if mixed and not training.mixed_precision(torch.device(device)):  # Emulate it.
+        monkeypatch.setattr(training, "mixed_precision", lambda _: torch.bfloat16)
         monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
-    result = lexscale.train(out=folder.root, steps=150, layers=2, device=device, precision=precision, **SMALL)
-    assert [one.step for one in result.history] == [10, 20, 50, 100, 150]
+    result = lexscale.train(out=folder.root, steps=150, layers=2, device=device, mixed_precision=mixed, **SMALL)
+    assert ([one.step for one in result.history], "16" in result.precision) == ([10, 20, 50, 100, 150], mixed)
     assert (result.device, result.history[-1].bits) == (device, pytest.approx(1 / 3, abs=0.03))
     (text,) = lexscale.generate(folder.root, characters=1500, temperature=0.5, device=device)
     words = Counter(text[at : at + 3] for at in range(text.index("axb", 10), 1497, 3))
@@ -149,6 +149,14 @@ def test_the_time_budget_ends_training_and_is_not_spent_twice(folder):
     assert lexscale.train(out=folder.root) == first
     with pytest.raises(lexscale.LexscaleError, match="holds a model with --hidden 24"):
         lexscale.train(out=folder.root, hidden=32)
+
+
+def test_settings_that_never_trained_bind_nothing_and_a_checkpoint_alone_generates(folder, tmp_path):
+    with pytest.raises(lexscale.LexscaleError, match="step 0 stays"):
+        lexscale.train(out=folder.root, hidden=8, learning_rate=1e38)
+    lexscale.train(out=folder.root, steps=10, **SMALL)
+    shutil.copy(folder.checkpoint, tmp_path)
+    assert lexscale.generate(tmp_path, characters=50) == lexscale.generate(folder.root, characters=50)
 
 
 class Trap:
