@@ -1,6 +1,6 @@
 """Versions of a text that keep some of its structure and lose the rest. Each is written into an array ``out``."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean, stdev
 
@@ -65,15 +65,20 @@ def against_controls(fit: TaylorFit, alphas: Sequence[float]) -> ControlTest:
     return ControlTest(fit.segment_length, len(alphas), fit.alpha, mean, std, z, p_value)
 
 
-def _deal(counts: Integers, out: Ids, rng: Generator) -> None:
-    """Deal each token to a random pile, and shuffle the piles one by one. That shuffles the whole."""
+def piles(counts: Integers, rng: Generator) -> Iterator[Ids]:
+    """A shuffle of a text with these counts, a block at a time: each token is dealt to a pile, which is shuffled."""
     words = np.flatnonzero(counts).astype(np.int32)
-    left, filled = counts[words], 0
-    for piles in range(-(-len(out) // max(_BLOCK, 4 * len(words), 1)), 0, -1):
-        dealt = rng.binomial(left, 1 / piles)
-        pile = np.repeat(words, dealt)
-        _shuffle_each(pile, np.array([0, len(pile)]), rng.random(len(pile)), out[filled : filled + len(pile)])
-        left, filled = left - dealt, filled + len(pile)
+    left = counts[words]
+    for remaining in range(-(-int(left.sum()) // max(_BLOCK, 4 * len(words))), 0, -1):
+        dealt = rng.binomial(left, 1 / remaining)
+        left, pile = left - dealt, np.empty(dealt.sum(), np.int32)
+        _shuffle_each(np.repeat(words, dealt), np.array([0, len(pile)]), rng.random(len(pile)), pile)
+        yield pile
+
+
+def _deal(counts: Integers, out: Ids, rng: Generator) -> None:
+    for pile in piles(counts, rng):
+        out[: len(pile)], out = pile, out[len(pile) :]
 
 
 @kernel

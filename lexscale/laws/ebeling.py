@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexscale.laws.moments import Tallier, Tally
+from lexscale.laws.moments import tally_stream
 from lexscale.laws.scales import LONGEST_IN_A_SWEEP, ladder
+from lexscale.laws.segments import Ids
 from lexscale.laws.series import Series, copy_ranges
 from lexscale.laws.taylor import MIN_SEGMENTS
 
@@ -22,13 +23,13 @@ def ebeling_curve(series: Series, spellings: Sequence[str]) -> dict[int, float]:
     lengths = tuple(ladder(_SHORTEST_WINDOW, min(total // MIN_SEGMENTS, LONGEST_IN_A_SWEEP)))
     if not lengths:
         return {}
-    tallier, tallies, position = Tallier(), list[Tally](), 0
-    for start in range(0, len(series.ids), _BLOCK):
+
+    def spelt(start: int) -> Ids:
         ids = series.ids[start : start + _BLOCK]
         characters = np.empty(sizes[ids].sum(), np.int32)
         copy_ranges(letters, stops[ids] - sizes[ids], stops[ids], characters)
-        tallies.append(tallier.tally(characters, len(alphabet), lengths, position, np.array([0, total])))
-        position += len(characters)
-        tallies = [tallier.merge(tallies, len(alphabet), 0, position)]
-    deviations = (tallies[0].moments(which, total // length)[1] for which, length in enumerate(lengths))
+        return characters
+
+    tally = tally_stream(map(spelt, range(0, len(series.ids), _BLOCK)), len(alphabet), lengths, total)
+    deviations = (tally.moments(which, total // length)[1] for which, length in enumerate(lengths))
     return {length: float(std @ std) for length, std in zip(lengths, deviations, strict=True)}

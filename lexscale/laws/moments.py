@@ -1,12 +1,13 @@
 """Each word's mean and deviation across segments, from integer sums that add up however a text is split."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexscale.laws.segments import Ids, Integers, add_rows, densify, sum_segments
+from lexscale.stopping import stop_if_asked
 
 Floats = NDArray[np.float64]
 
@@ -103,6 +104,18 @@ class Tallier:
             self._scratch = np.full(2 * vocabulary, -1, np.int32)
         dense = np.empty(len(ids), np.int32)
         return dense, *densify(ids, self._scratch, dense)
+
+
+def tally_stream(blocks: Iterable[Ids], vocabulary: int, lengths: tuple[int, ...], tokens: int) -> Tally:
+    """Count the first so many ``tokens`` of a text that comes a block at a time."""
+    tallier, tallies, position = Tallier(), list[Tally](), 0
+    for block in blocks:
+        stop_if_asked()
+        if len(block := block[: tokens - position]):
+            tallies.append(tallier.tally(block, vocabulary, lengths, position, np.array([0, tokens])))
+            position += len(block)
+            tallies = [tallier.merge(tallies, vocabulary, 0, position)]
+    return tallies[0]
 
 
 def mean_and_std(total: Integers, squares: Integers, segments: int) -> tuple[Floats, Floats]:

@@ -2,39 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from functools import partial
+from dataclasses import dataclass, fields
 from typing import Any
-
-import numpy as np
 
 from lexscale.errors import LexscaleError
 from lexscale.laws import controls
-from lexscale.laws.moments import Floats
 from lexscale.laws.results import ControlTest
-from lexscale.laws.streams import random_stream
-from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor
+from lexscale.laws.taylor import TaylorFit
 from lexscale.options import ControlSettings, load_part
+from lexscale.pipeline.control_samples import Sample, draw_samples
 from lexscale.pipeline.stored import StoredCorpus, open_corpora
-from lexscale.pipeline.whole_texts import WholeText, map_texts, spool
 from lexscale.progress import counted, log
 from lexscale.settings import StrPath
-from lexscale.stopping import stop_if_asked
 from lexscale.warehouse import schemas
-from lexscale.warehouse.schemas import ControlPoint, OfSample
-
-_CELLS_IN_A_DECADE = 100
-_SHUFFLES = {
-    "shuffle": controls.shuffled,
-    "documents": controls.shuffled_documents,
-    "within-documents": controls.shuffled_within_documents,
-}
-
-
-@dataclass(frozen=True)
-class Sample(OfSample):
-    taylor: tuple[TaylorFit, ...] = ()  # at the text's segment lengths, the main one first
-    points: tuple[ControlPoint, ...] = field(default=(), repr=False)
+from lexscale.warehouse.schemas import OfSample
 
 
 @dataclass(frozen=True)
@@ -69,12 +50,7 @@ def control(
     options = load_part(ControlSettings, config, {"corpus": corpus, **settings})
     with open_corpora([options.corpus] if options.corpus else [], options, spark) as (engine, (stored,)):
         fits = _own_fits(stored, options.kind)
-        lengths = {text: [fit.segment_length for fit in fits[text]] for text in fits}
-        sizes = {text: size.tokens for text, size in stored.survey.texts.items() if text in fits}
-        description = f"Drawing {counted(options.samples * len(fits), 'sample')}"
-        draw = partial(_draw, options.kind, options.seed, lengths)
-        samples = map_texts(engine, stored, draw, description, sizes, options.samples)
-        samples.sort(key=lambda sample: (sample.text, sample.sample))
+        samples = sorted(draw_samples(engine, stored, fits, options), key=lambda one: (one.text, one.sample))
         alphas = defaultdict(list)
         for sample in samples:
             alphas[sample.text].append(sample.taylor[0].alpha)
@@ -108,33 +84,3 @@ def _own_fits(stored: StoredCorpus, kind: str) -> dict[str, list[TaylorFit]]:
             "use --kind within-documents"
         )
     return {text: [first, *sorted(rest, key=lambda fit: fit.segment_length)] for text, (first, *rest) in fits.items()}
-
-
-def _draw(kind: str, seed: int, lengths: Mapping[str, list[int]], text: WholeText, numbers: range) -> list[Sample]:
-    tokens, samples = len(text.series.ids), []
-    make = _SHUFFLES.get(kind) or partial(controls.bigram_walk, controls.successors_of(text.series, spool(tokens)))
-    out = spool(tokens)
-    for number in numbers:
-        stop_if_asked()
-        series = make(text.series, out, random_stream(seed, number))
-        fits: list[TaylorFit] = []
-        points: tuple[ControlPoint, ...] = ()
-        for length in lengths[text.name]:
-            mean, std, segments = series.moments(length)
-            if isinstance(fit := fit_taylor(TaylorSums.of(mean, std), length, segments), TaylorFit):
-                points = _points(text.name, kind, mean, std) if not fits and not number else points
-                fits.append(fit)
-            elif not fits:
-                break
-        if fits:
-            types = int(np.count_nonzero(series.counts))
-            samples.append(Sample(text.name, kind, number, seed, tokens, types, tuple(fits), points))
-    return samples
-
-
-def _points(text: str, kind: str, mean: Floats, std: Floats) -> tuple[ControlPoint, ...]:
-    mean, std = mean[std > 0], std[std > 0]
-    cells = np.rint(_CELLS_IN_A_DECADE * np.log10(mean)) * 10_000 + np.rint(_CELLS_IN_A_DECADE * np.log10(std))
-    _, first, words = np.unique(cells, return_index=True, return_counts=True)
-    rows = zip(mean[first].tolist(), std[first].tolist(), words.tolist(), strict=True)
-    return tuple(ControlPoint(text, kind, *row) for row in rows)

@@ -10,8 +10,10 @@ import pytest
 import reference
 import tables
 from processes_of_words import independent, series_of, topical
+from scipy import stats
 
 import lexscale
+from lexscale.laws import controls
 from lexscale.laws.profile import profile_of
 from lexscale.pipeline import whole_texts
 
@@ -170,3 +172,15 @@ def test_damage_to_the_stored_tokens_is_named_and_mended_by_a_new_analysis(here,
     assert (status, errors.count("\n"), "again" in errors) == (1, 1, True)
     lexscale.analyze("in", simulations=0)
     assert lexscale.fit_laws().texts == intact
+
+
+@pytest.mark.parametrize("within_documents", [False, True])
+def test_a_shuffle_in_many_piles_has_the_alpha_of_a_plain_one(here, monkeypatch, within_documents):
+    monkeypatch.setattr(controls, "_BLOCK", 1)
+    tokens = [token for one in corpora.write_files("in", 0, [1390, 590, 1990]).values() for token in one]
+    (text,) = lexscale.analyze("in", segment_length=200, within_documents=within_documents, sweep=True).texts
+    result, random = lexscale.control(samples=60), np.random.default_rng(0)
+    assert [fit.segments for fit in result.samples[0].taylor] == [fit.segments for fit in text.taylor]
+    used = 200 * text.taylor[0].segments
+    plain = [reference.taylor(random.permutation(tokens)[:used].tolist(), 200)[0] for _ in range(60)]
+    assert stats.ks_2samp(plain, [sample.taylor[0].alpha for sample in result.samples]).pvalue > 0.01

@@ -140,6 +140,7 @@ def test_the_commands_over_stored_tokens(spark, here):
         )
         lexscale.fit_laws(**shared)
         lexscale.control(kind="bigram", samples=2, **shared)
+        lexscale.control(samples=2, **shared)
         lexscale.compare(group_by="kind", **shared)
     assert tables.results("spark", later) == tables.results("local", later)
     assert all(tables.results("spark", later).values())
