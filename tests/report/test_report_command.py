@@ -134,12 +134,11 @@ def test_a_damaged_table_is_one_line(books, here, command):
 
 
 def test_a_failed_write_leaves_the_old_file(here, monkeypatch):
-    def fill_the_disk(path, content):
-        path.touch()
+    def fill_the_disk(_descriptor):
         raise OSError(28, "No space left on device")
 
     Path("old.html").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
     with pytest.raises(lexscale.LexscaleError, match="No space left"):
         files.write(here / "old.html", b"new", "--out")
     assert (os.listdir(), Path("old.html").read_text()) == (["old.html"], "old")

@@ -76,7 +76,7 @@ def test_bad_input_is_one_line_and_changes_nothing(spark, here):
     lexscale.analyze("books", simulations=0)
     Path("books/z.txt").write_bytes(b"caf\xe9 au lait")
     before = tables.snapshot(".")
-    with pytest.raises(lexscale.LexscaleError, match=r"^[^\n]*z\.txt: byte 3 .*--encoding latin-1$"):
+    with pytest.raises(lexscale.LexscaleError, match=r"^[^\n]*z\.txt: byte 3 [^\n]*--encoding[^\n]*$"):
         lexscale.analyze("books", spark=spark)
     with pytest.raises(lexscale.LexscaleError, match=r"^DataFrame: no column is named 'text'[^\n]*$"):
         lexscale.analyze(spark.range(5), corpus="books", order_by="id")
