@@ -8,7 +8,7 @@ import pytest
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 EXPECTED = {  # the figures, and some of the text
-    "tour": (1, "help topics, shuffled: α = 0.49"),
+    "tour": (1, "help topics: α = 0.6"),
     "sql-recipes": (0, "'hapaxes': 0."),
     "papers": (9, "f1: LR = 6704.42"),
 }

@@ -1,4 +1,4 @@
-"""The Spark engine. It uses the DataFrame API alone, with no cache and no conf, so it also runs over Spark Connect.
+"""The Spark engine. It uses the DataFrame API alone, with no cache and no conf, as Spark Connect demands.
 
 Tasks and results cross the JVM as a few pickles, and tokens never do.
 """

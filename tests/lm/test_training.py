@@ -118,13 +118,13 @@ def job(folder, *arguments):
 
 def test_a_killed_job_goes_on_to_the_weights_of_an_unbroken_one(folder, tmp_path):
     unbroken = ModelFolder(Path(shutil.copytree(folder.root, tmp_path / "unbroken")))
-    arguments = ["--steps=700", "--layers=2", "--dropout=0.2", "--device=cpu"]
+    arguments = ["--steps=1500", "--layers=2", "--dropout=0.2", "--device=cpu"]
     assert job(unbroken.root, *arguments).wait() == 0
     with job(folder.root, *arguments) as process:
         while not folder.snapshot(200).exists() and process.poll() is None:
             time.sleep(0.002)
         process.kill()
-    assert 100 <= checkpoints.load(folder.checkpoint)["last"]["step"] < 700
+    assert 100 <= checkpoints.load(folder.checkpoint)["last"]["step"] < 1500
     assert job(folder.root).wait() == 0
     ours, theirs = (checkpoints.load(one.checkpoint) for one in (folder, unbroken))
     assert all(torch.equal(ours["weights"][name], weights) for name, weights in theirs["weights"].items())
