@@ -55,6 +55,12 @@ def load(
     return kind(**values)
 
 
+def values_of(kind: type[Any], source: Any) -> dict[str, Any]:
+    """The fields of the dataclass ``kind``, from a mapping or an object that has them all and perhaps more."""
+    values = source if isinstance(source, Mapping) else vars(source)
+    return {field.name: values[field.name] for field in dataclasses.fields(kind)}
+
+
 def split_frame(paths: Any, spark: Any) -> tuple[Any, Any, Any]:
     """The paths, the DataFrame and the session of a function whose first argument may be a Spark DataFrame."""
     if type(paths).__module__.startswith("pyspark."):

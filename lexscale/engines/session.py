@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import metadata, util
 from typing import Any
 
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, install
 from lexscale.progress import stage
 
 _DELTA = {
@@ -43,7 +43,7 @@ def delta_package() -> str:
     try:
         delta = metadata.version("delta-spark")
     except metadata.PackageNotFoundError:
-        raise LexscaleError("Spark has no Delta Lake here; in lexscale's folder, run: pip install '.[spark]'") from None
+        raise LexscaleError(f"Spark has no Delta Lake here; {install('spark')}") from None
     artifact = "2.12" if spark.startswith("3.") else "2.13" if delta.startswith("4.0.") else f"{spark}_2.13"
     return f"io.delta:delta-spark_{artifact}:{delta}"
 
@@ -52,7 +52,7 @@ def delta_package() -> str:
 def spark_session(given: Any, workers: int | None) -> Iterator[Any]:
     """The caller's session, or the active one, or a new one that is stopped afterwards."""
     if given is None and util.find_spec("pyspark") is None:
-        raise LexscaleError("the Spark engine is not installed; in lexscale's folder, run: pip install '.[spark]'")
+        raise LexscaleError(f"the Spark engine is not installed; {install('spark')}")
     from pyspark.sql import SparkSession
 
     session = given or SparkSession.getActiveSession()

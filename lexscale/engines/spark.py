@@ -23,7 +23,7 @@ from lexscale.engines.envelopes import ENVELOPE
 from lexscale.engines.local import LocalEngine
 from lexscale.engines.protocol import Item, Result, TableName, Task, Tasks
 from lexscale.engines.session import delta_package
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, first_line
 from lexscale.progress import Advance
 from lexscale.warehouse.tables import PARTITION, Table
 
@@ -60,7 +60,7 @@ class SparkEngine:
                 table = self._session.table(table) if isinstance(table, TableName) else self._load(table)
             scalar = [field.name for field in table.schema if not isinstance(field.dataType, ArrayType | MapType)]
         except PySparkException as error:
-            raise LexscaleError(f"{table}: the table cannot be read; check it: {_first_line(error)}") from None
+            raise LexscaleError(f"{table}: the table cannot be read; check it: {first_line(error)}") from None
         return table.select([F.col("`" + name.replace("`", "``") + "`") for name in scalar])
 
     def map(self, function: Callable[[Task], Result], tasks: Tasks[Task], advance: Advance) -> list[Result]:
@@ -112,17 +112,13 @@ class SparkEngine:
         try:
             return _to_arrow(self._session.sql(query))
         except PySparkException as error:
-            raise LexscaleError(f"the query failed: {_first_line(error)} (the tables are {', '.join(paths)})") from None
+            raise LexscaleError(f"the query failed: {first_line(error)} (the tables are {', '.join(paths)})") from None
         finally:
             for name in paths:
                 self._session.catalog.dropTempView(name)
 
     def _load(self, path: str) -> DataFrame:
         return self._session.read.format("delta").load(_uri(path))
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
 
 
 def _uri(path: str) -> str:

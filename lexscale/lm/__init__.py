@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, install
 
 
 def require(library: str, extra: str) -> None:
     if find_spec(library) is None:
-        raise LexscaleError(f"this needs {library}; in lexscale's folder, run: pip install '.[{extra}]'")
+        raise LexscaleError(f"this needs {library}; {install(extra)}")

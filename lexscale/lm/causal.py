@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, first_line
 from lexscale.laws.streams import random_stream
 
 _BATCH = 32
@@ -23,7 +23,7 @@ class CausalModel:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             model: Any = transformers.AutoModelForCausalLM.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0][:200]
+            cause = first_line(error)[:200]
             raise LexscaleError(f"{name}: not a causal model that can be loaded ({cause}); check the name") from None
         self._model, self._device = (model.float() if device.type == "cpu" else model).to(device).eval(), device
         self._end = self._tokenizer.eos_token_id

@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 
 import torch
 
@@ -13,6 +13,7 @@ from lexscale.lm.checkpoints import Measured
 from lexscale.lm.model import Network, Shape, State, mixed_precision
 from lexscale.lm_options import RecipeSettings
 from lexscale.progress import log, stage
+from lexscale.settings import values_of
 from lexscale.warehouse.model_folder import Manifest, ModelFolder
 
 _WARM_UP_STEPS = 20
@@ -49,7 +50,7 @@ class _Run:
     ) -> None:
         self.short = short
         self.folder, self.manifest, self.recipe, self.device = folder, manifest, recipe, device
-        self.shape = Shape(*(getattr(recipe, field.name) for field in fields(Shape)))
+        self.shape = Shape(**values_of(Shape, recipe))
         torch.manual_seed(recipe.seed)
         self.network = Network(self.shape, manifest.counts).to(device)
         self.optimiser = torch.optim.Adam(self.network.parameters(), betas=(recipe.beta1, recipe.beta2), fused=True)
@@ -93,7 +94,7 @@ class _Run:
             "vocabulary": self.manifest.vocabulary,
             "digest": self.manifest.digest,
             "shape": asdict(self.shape),
-            "recipe": {field.name: getattr(self.recipe, field.name) for field in fields(RecipeSettings)},
+            "recipe": values_of(RecipeSettings, self.recipe),
             "weights": weights,
             "optimiser": self.optimiser.state_dict(),
             "scaler": self.scaler.state_dict(),
@@ -167,9 +168,8 @@ def _loop(run: _Run) -> None:
 
 def _budget(run: _Run) -> tuple[float, float]:
     """The most steps and seconds. The default steps keep a small corpus from being learnt by heart."""
-    recipe, tokens = run.recipe, training_tokens(run.manifest, run.manifest.shards)
+    recipe = run.recipe
     if recipe.steps or recipe.minutes:
         return recipe.steps or math.inf, 60 * (recipe.minutes or math.inf)
-    return max(
-        _DEFAULT_EPOCHS * tokens // (recipe.batch * recipe.context), _FEWEST_DEFAULT_STEPS
-    ), 60 * _DEFAULT_MINUTES
+    tokens = _DEFAULT_EPOCHS * training_tokens(run.manifest, run.manifest.shards)
+    return max(tokens // (recipe.batch * recipe.context), _FEWEST_DEFAULT_STEPS), 60 * _DEFAULT_MINUTES

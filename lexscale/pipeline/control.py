@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from lexscale.errors import LexscaleError
@@ -13,7 +13,7 @@ from lexscale.options import ControlSettings, load_part
 from lexscale.pipeline.control_samples import Sample, draw_samples
 from lexscale.pipeline.stored import StoredCorpus, open_corpora
 from lexscale.progress import counted, log
-from lexscale.settings import StrPath
+from lexscale.settings import StrPath, values_of
 from lexscale.warehouse import schemas
 from lexscale.warehouse.schemas import OfSample
 
@@ -27,11 +27,7 @@ class Controls:
     tests: Mapping[str, ControlTest]  # by text
 
     def rows(self, fits: slice = slice(None)) -> list[dict[str, Any]]:
-        return [
-            {name.name: getattr(sample, name.name) for name in fields(OfSample)} | vars(fit)
-            for sample in self.samples
-            for fit in sample.taylor[fits]
-        ]
+        return [values_of(OfSample, sample) | vars(fit) for sample in self.samples for fit in sample.taylor[fits]]
 
     def to_dict(self) -> dict[str, Any]:
         """What ``lexscale control --json`` prints: the rows at the main segment length."""
@@ -71,7 +67,7 @@ def _own_fits(stored: StoredCorpus, kind: str) -> dict[str, list[TaylorFit]]:
     main, fits = stored.settings.segment_length, defaultdict(list)
     for row in sorted(stored.store.read(schemas.TAYLOR_FITS), key=lambda row: row["segment_length"] != main):
         if row["segment_length"] == main or row["text"] in fits:
-            fits[row["text"]].append(TaylorFit(*(row[field.name] for field in fields(TaylorFit))))
+            fits[row["text"]].append(TaylorFit(**values_of(TaylorFit, row)))
     if not fits:
         raise LexscaleError(f"no text of {stored.name!r} has a Taylor fit to test; the column texts.note says why")
     if len(fits) < len(stored.survey.texts):

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from lexscale.pipeline.inputs import default_name
 from lexscale.pipeline.samples import Samples
 from lexscale.pipeline.scorecard import Evaluation, matched_lengths, scorecard
 from lexscale.pipeline.stored import open_corpora
-from lexscale.settings import StrPath, load
+from lexscale.settings import StrPath, load, values_of
 from lexscale.text.sources import split_glob
 from lexscale.warehouse import schemas
 from lexscale.warehouse.folder import Warehouse, corpus_key
@@ -38,7 +37,7 @@ def evaluate(sources: Any = None, *, config: StrPath | None = None, **settings: 
     _refuse_other_source(options, names[0], source)
     store = WorkerSettings(warehouse=options.warehouse, engine="local")
     run: Callable[..., object] = partial(analyze, tokenizer=options.tokenizer, simulations=0, **vars(store))
-    reading = {field.name: getattr(options, field.name) for field in fields(ReadingSettings)}
+    reading = values_of(ReadingSettings, options)
     if options.reference_corpus:  # A wrong name is refused before any time goes into sampling.
         _reference_settings(names[1], store, options.tokenizer)
     with tempfile.TemporaryDirectory(prefix="lexscale-") as scratch:

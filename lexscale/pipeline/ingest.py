@@ -10,7 +10,7 @@ import pyarrow as pa
 from lexscale.engines.protocol import Engine, Tasks
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
-from lexscale.pipeline.inputs import Inputs
+from lexscale.pipeline.inputs import Inputs, reading_of
 from lexscale.pipeline.ordering import Faults, Reader, ingest_in_order, sample_keys, with_path
 from lexscale.pipeline.sharding import Extent, ShardWriter
 from lexscale.progress import counted, log, stage
@@ -27,7 +27,7 @@ from lexscale.warehouse.schemas import FileRow, Span
 
 def ingest(engine: Engine, warehouse: Warehouse, inputs: Inputs, options: AnalyzeSettings) -> tuple[list[Span], Faults]:
     """Tokenise the input. Returns the spans, in the corpus's order, and the files that were skipped as unreadable."""
-    reading = Reading(options.tokenizer, options.format, options.text_column, options.speakers, options.exclude)
+    reading = reading_of(options)
     folder = warehouse.make_folder(shard_folder(inputs.corpus))
     read: Reader
     tasks: Tasks[Any]

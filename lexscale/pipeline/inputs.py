@@ -12,6 +12,7 @@ from lexscale.engines.protocol import TableName
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.progress import counted, log
+from lexscale.settings import values_of
 from lexscale.text.documents import Reading, Source
 from lexscale.text.formats import may_hold_chat
 from lexscale.text.metadata import describe_files, sort_key
@@ -30,6 +31,10 @@ class Inputs:
     skipped: list[FileRow]  # Ingest adds the members of archives, which are not known before they are read.
     sort_by: str | None  # the column of the records, if they are to be sorted
     table: Any = None  # the path of a Delta table, a TableName or a Spark DataFrame
+
+
+def reading_of(options: AnalyzeSettings) -> Reading:
+    return Reading(**values_of(Reading, options))
 
 
 def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:

@@ -25,7 +25,7 @@ from lexscale.pipeline.runs import PlacedStretch
 from lexscale.pipeline.views import views_of
 from lexscale.pipeline.word_stats import WordFile, read_words
 from lexscale.progress import counted, stage
-from lexscale.settings import StrPath, load, split_frame
+from lexscale.settings import StrPath, load, split_frame, values_of
 from lexscale.text.lexicon import Lexicon
 from lexscale.text.strings import Offsets, Strings
 from lexscale.text.tokenizers import get_tokenizer
@@ -72,9 +72,9 @@ def prepare_in(folder: ModelFolder, options: PrepareSettings, frame: Any, spark:
     reading = AnalyzeSettings(**shared, corpus=_TEXT, warehouse=str(folder.root))
     reading = replace(reading, paths=tuple(map(locations.absolute, options.paths)))
     inputs, before = resolve_inputs(reading, frame), folder.manifest()
-    origin = {field.name: getattr(options, field.name) for field in fields(TextSettings)} | {"paths": reading.paths}
+    origin = values_of(TextSettings, options) | {"paths": reading.paths}
     origin["files"] = hashlib.sha256(repr([asdict(source) for source in inputs.sources]).encode()).hexdigest()
-    if before and inputs.table is None and before.origin == json.loads(json.dumps(origin)) and folder.is_intact():
+    if before and inputs.table is None and before.origin == json.loads(json.dumps(origin)) and folder.is_intact(before):
         return before
     draft = ModelFolder(folder.root / ".draft")
     shutil.rmtree(draft.root, ignore_errors=True)

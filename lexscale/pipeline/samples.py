@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,9 +15,9 @@ from lexscale.lm import require
 from lexscale.lm_options import EvaluateSettings
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.generate import prompt_tokens
-from lexscale.pipeline.inputs import resolve_inputs
+from lexscale.pipeline.inputs import reading_of, resolve_inputs
 from lexscale.progress import counted, log, stage
-from lexscale.text.documents import Part, Reading
+from lexscale.text.documents import Part
 from lexscale.text.formats import read_part
 from lexscale.warehouse.model_folder import UNKNOWN, ModelFolder, spell
 
@@ -74,10 +74,8 @@ def lstm_samples(folder: ModelFolder, options: EvaluateSettings) -> Samples:
     with stage(f"Sampling {counted(characters * len(temperatures), 'character')}", None):
         texts = iter(draw([heat for heat in temperatures for _ in range(streams)], -(-characters // streams)))
         samples = {heat: [next(texts) for _ in range(streams)] for heat in temperatures}
-    steps, stages = (
-        {},
-        list(dict.fromkeys([model.last, *(one for one in model.snapshots if folder.snapshot(one.step).exists())])),
-    )
+    kept = [one for one in model.snapshots if folder.snapshot(one.step).exists()]
+    steps, stages = {}, list(dict.fromkeys([model.last, *kept]))
     with stage(f"Sampling {counted(len(stages), 'step')} of training", len(stages)) as advance:
         for measured in stages:
             if measured != model.last:
@@ -127,7 +125,7 @@ def causal_samples(name: str, options: EvaluateSettings, reference: AnalyzeSetti
 def _first_documents(settings: AnalyzeSettings, characters: int) -> Iterator[str]:
     """The start of an input as it is written, which its stored tokens are not. A table gives none."""
     inputs = resolve_inputs(settings, None) if settings.paths else None
-    reading = Reading("words", settings.format, settings.text_column, settings.speakers, settings.exclude)
+    reading = replace(reading_of(settings), tokenizer="words")
     for source in inputs.sources if inputs and inputs.table is None else ():
         for documents in read_part(Part(source), reading):
             for text in documents.texts.to_arrow().to_pylist():

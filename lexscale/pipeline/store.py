@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import repeat
@@ -14,6 +13,7 @@ from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.results import Text
 from lexscale.progress import stage
+from lexscale.settings import values_of
 from lexscale.warehouse import schemas
 from lexscale.warehouse.folder import Warehouse, corpus_key
 from lexscale.warehouse.schemas import FileRow, HistoryRow, RunRow, Span, TextRow
@@ -69,7 +69,7 @@ class Store:
             **{table: [] for table in schemas.OPTIONAL if table.name in existing},
             schemas.FILES: map(vars, files),
             schemas.SPANS: map(vars, spans),
-            schemas.TEXTS: ({field.name: getattr(text, field.name) for field in fields(TextRow)} for text in texts),
+            schemas.TEXTS: (values_of(TextRow, text) for text in texts),
             schemas.SPECTRA: (row for text in texts for row in _spectrum_rows(text)),
             schemas.TAYLOR_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.taylor),
             schemas.ZIPF_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.zipf),

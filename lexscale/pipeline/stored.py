@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from lexscale.engines import open_engine
@@ -14,7 +14,7 @@ from lexscale.pipeline.grouping import Grouping
 from lexscale.pipeline.layout import lay_out, surveyor_of
 from lexscale.pipeline.store import Store
 from lexscale.pipeline.survey import Survey
-from lexscale.settings import suggest
+from lexscale.settings import suggest, values_of
 from lexscale.warehouse import schemas
 from lexscale.warehouse.folder import Warehouse
 from lexscale.warehouse.schemas import Span
@@ -57,7 +57,7 @@ def _open(engine: Engine, warehouse: Warehouse, run: dict[str, Any]) -> StoredCo
     settings = AnalyzeSettings(**stored)
     staging = Staging(warehouse.path(warehouse.make_folder("staging")), name, run["run_id"])
     store = Store(engine, warehouse, staging)
-    spans = [Span(*(row[field.name] for field in fields(Span))) for row in store.read(schemas.SPANS)]
+    spans = [Span(**values_of(Span, row)) for row in store.read(schemas.SPANS)]
     spans.sort(key=lambda span: span.sequence)
     if not spans or {span.shard for span in spans} - warehouse.shards(name):
         raise LexscaleError(f"{warehouse.root}: some stored tokens of {name!r} are gone; run 'lexscale analyze' again")

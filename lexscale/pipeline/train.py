@@ -32,9 +32,10 @@ def train(paths: Any = None, *, config: StrPath | None = None, spark: Any = None
 
     device, folder = choose_device(options.device), ModelFolder.at(options.out)
     with folder.locked():
-        if folder.checkpoint.exists() and not (content := checkpoints.load(folder.checkpoint))["last"]["step"]:
-            folder.checkpoint.unlink()  # Settings that never trained must not bind the next try.
-        saved = content["recipe"] if folder.checkpoint.exists() else {}
+        content = checkpoints.load(folder.checkpoint) if folder.checkpoint.exists() else None
+        saved = content["recipe"] if content and content["last"]["step"] else {}
+        if not saved:  # Settings that never trained must not bind the next try.
+            folder.checkpoint.unlink(missing_ok=True)
         kept = {name: saved[name] for name in saved.keys() - (_BUDGET if options.minutes or options.steps else set())}
         if manifest := folder.manifest():
             kept["tokenizer"] = manifest.tokenizer

@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from lexscale import locations
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, first_line, install
 from lexscale.text.chunks import byte_set, cut_before
 from lexscale.text.slices import Slices, from_tokens, tidied
 from lexscale.text.strings import Strings
@@ -37,7 +37,7 @@ class Model:
             loaded = tokenizers.Tokenizer.from_str(json.dumps(parts))
             self._model = loaded.compile() if hasattr(loaded, "compile") else loaded  # a step since version 1.0
         except Exception as error:  # The library raises nothing narrower.
-            raise LexscaleError(f"{name}: not a tokenizer ({_first_line(error)}); name a whole {_FILE}") from None
+            raise LexscaleError(f"{name}: not a tokenizer ({first_line(error)[:200]}); name a whole {_FILE}") from None
         self._spellings = {number: token for token, number in self._model.get_vocab().items()}
         self.is_word_by_word = _is_word_by_word(parts)
 
@@ -46,7 +46,7 @@ class Model:
             encodings = self._model.encode_batch(tidied(texts), add_special_tokens=False)
         except Exception as error:
             raise LexscaleError(
-                f"hf:{self._name} cannot encode the text ({_first_line(error)}); choose another --tokenizer"
+                f"hf:{self._name} cannot encode the text ({first_line(error)[:200]}); choose another --tokenizer"
             ) from None
         return from_tokens(map(self._spellings.__getitem__, encoding.ids) for encoding in encodings)
 
@@ -78,7 +78,7 @@ def load(name: str) -> Model:
     try:
         import tokenizers  # noqa: F401
     except ImportError:
-        raise LexscaleError("hf: tokenizers need a library; in lexscale's folder, run: pip install '.[hf]'") from None
+        raise LexscaleError(f"hf: tokenizers need a library; {install('hf')}") from None
     try:
         entry = _look_up(name) or _look_up(_download(name))
         assert entry is not None
@@ -114,7 +114,3 @@ def _download(name: str) -> str:
             f"{name}: not a folder here, and its {_FILE} cannot be had from the Hugging Face Hub "
             f"({type(error).__name__}); check the name, the network and, for a gated model, HF_TOKEN"
         ) from None
-
-
-def _first_line(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__).splitlines()[0][:200]

@@ -117,10 +117,10 @@ class ModelFolder:
     def write_manifest(self, manifest: Manifest) -> None:
         locations.write_whole(self.data / "manifest.json", json.dumps(asdict(manifest), ensure_ascii=False).encode())
 
-    def is_intact(self) -> bool:
+    def is_intact(self, manifest: Manifest) -> bool:
         """Whether every shard can be read."""
         try:
-            return all(len(self.read_ids(one)) == one.tokens for one in getattr(self.manifest(), "shards", ()))
+            return all(len(self.read_ids(one)) == one.tokens for one in manifest.shards)
         except LexscaleError:
             return False
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import IO, Any
 from xml.etree import ElementTree
 
-from lexscale.errors import LexscaleError
+from lexscale.errors import LexscaleError, install
 from lexscale.text.decoding import transcode
 from lexscale.text.documents import Documents
 from lexscale.text.formats.blocks import blocks_of
@@ -17,7 +17,7 @@ _UNSHOWN_NAMESPACES = ("-2", "6", "14")  # media, files and categories, whose li
 
 def read_mediawiki(file: IO[bytes], name: str, encoding: str) -> Iterator[Documents]:
     if not find_spec("mwparserfromhell"):
-        raise LexscaleError(f"{name}: MediaWiki needs a parser; in lexscale's folder, run: pip install '.[wiki]'")
+        raise LexscaleError(f"{name}: MediaWiki needs a parser; {install('wiki')}")
     return in_batches(_articles(file, name, encoding), ["title"], name)
 
 
