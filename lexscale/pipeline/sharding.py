@@ -68,7 +68,10 @@ class ShardWriter:
         self._bytes += len(documents.texts.data) + _COST_OF_A_ROW * len(documents.texts)
 
     def add_described(self, texts: Strings, described: pa.Table) -> None:
-        """Add whole documents of many sources, with their rows of ``describe``. Do not mix this with ``add``."""
+        """Add whole documents of many sources, with their rows of ``describe``, which may have more columns.
+
+        Do not mix this with ``add``.
+        """
         self.add("", Documents(texts))
         self._described.append(described)
 
@@ -90,7 +93,7 @@ class ShardWriter:
         columns = [as_arrow(offsets[:-1]), as_arrow(np.diff(offsets)), pa.array(continued[opens]), as_arrow(hashes)]
         described = pa.concat_tables(self._described or [describe(origins)]).filter(pa.array(opens))
         shard = f"{self._folder}/{uuid.uuid4().hex}"
-        documents = pa.Table.from_arrays([*columns, *described.columns], schema=shards.DOCUMENTS)
+        documents = pa.table([*columns, *described.columns], [*shards.PLACE, *described.column_names])
         shards.write_shard(self._warehouse.path(shard), tokens.ids, tokens.words, documents)
 
         row_of, first = np.append(0, np.cumsum(opens)).tolist(), 0

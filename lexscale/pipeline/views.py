@@ -8,13 +8,14 @@ from lexscale.laws.taylor import MIN_SEGMENTS
 
 
 class View(NamedTuple):
-    """The first ``tokens`` of a text, at some segment lengths."""
+    """So many ``tokens`` of a text, from ``start`` on, at some segment lengths."""
 
     text: str
     tokens: int
     lengths: tuple[int, ...]  # The first is the run's main one.
     segments: tuple[int, ...]  # the whole segments at each length
-    whole: bool = True  # False for a shorter start of the text, for the curve of α against size
+    whole: bool = True  # False for a part of the text: a start, for the curve of α against size, or a window
+    start: int = 0
 
 
 def segment_lengths(main: int, sweep: bool) -> list[int]:
@@ -30,4 +31,8 @@ def views_of(text: str, tokens: int, main: int, sweep: bool, within: Counter[int
     segments = {length: count for length, count in segments.items() if length == main or count >= MIN_SEGMENTS}
     sizes = ladder(MIN_SEGMENTS * main, tokens - 1) if sweep and not within else []
     whole = View(text, tokens, tuple(segments), tuple(segments.values()))
-    return [whole, *(View(text, size, (main,), (size // main,), whole=False) for size in sizes)]
+    return [whole, *(window_of(text, 0, size, main) for size in sizes)]
+
+
+def window_of(text: str, start: int, tokens: int, length: int) -> View:
+    return View(text, tokens, (length,), (tokens // length,), False, start)

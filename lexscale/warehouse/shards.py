@@ -16,20 +16,16 @@ from lexscale.text.strings import Ids, Strings, as_arrow
 
 TOKENS = pa.schema([pa.field("id", pa.int32(), nullable=False)])
 WORDS = pa.schema([pa.field("word", pa.large_string(), nullable=False)])
-DOCUMENTS = pa.schema(
-    [
-        ("start", pa.int64()),  # its first row in the tokens
-        ("tokens", pa.int64()),
-        ("continued", pa.bool_()),  # whether this is more of the document before it
-        ("hash", pa.int64()),  # of its tokens
-        ("source", pa.string()),
-        ("member", pa.string()),
-        ("columns", pa.map_(pa.string(), pa.string())),  # a record's scalar columns, by lower-case name
-    ]
-)
+# Of a document: its first row in the tokens, their number, whether it is more of the one before, and their hash.
+# Its source, its member and a map of its scalar columns follow and, if it was sorted, what it was sorted by.
+PLACE = ("start", "tokens", "continued", "hash")
 PARTS = ("tokens", "words", "documents")
 # Compressing the ids would take as long as making them, to save less than half of their size.
 _PLAIN = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
+
+
+class DamagedShardError(LexscaleError):
+    pass
 
 
 def part_of(shard: str, part: str) -> str:
@@ -55,7 +51,7 @@ def read_words(shard: str) -> Strings:
     return Strings.from_arrow(_read(shard, "words").column(0).cast(pa.large_string()).combine_chunks())
 
 
-def read_documents(shard: str, columns: Sequence[str]) -> pa.Table:
+def read_documents(shard: str, columns: Sequence[str] | None = None) -> pa.Table:
     return _read(shard, "documents", columns)
 
 
@@ -84,4 +80,6 @@ def _read(shard: str, part: str, columns: Sequence[str] | None = None) -> pa.Tab
             return file.read(columns, use_threads=False)
     except (pa.ArrowException, OSError) as error:
         cause = " ".join(str(error).split())
-        raise LexscaleError(f"{path}: the shard cannot be read ({cause}); analyse or prepare its text again") from None
+        raise DamagedShardError(
+            f"{path}: the shard cannot be read ({cause}); analyse its text with --refresh, or prepare it again"
+        ) from None
