@@ -69,6 +69,12 @@ def open_file(location: str) -> IO[bytes]:
     return io.BufferedReader(filesystem.open_input_file(path), 1 << 20)
 
 
+def create(location: str) -> IO[bytes]:
+    """A new file, to be written from start to end, which is all that object stores and their mounts allow."""
+    filesystem, path = resolve(location)
+    return filesystem.open_output_stream(path, compression=None)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Write a local file so that a reader, even after a crash, sees the old one or the new one, and never half."""
     draft = path.with_name(f".lexscale-{uuid.uuid4().hex}")

@@ -12,7 +12,7 @@ from lexscale.engines import open_engine
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings
-from lexscale.pipeline.count import count
+from lexscale.pipeline.count import Counting, count
 from lexscale.pipeline.fit import fit
 from lexscale.pipeline.grouping import BY_PATH, NO_VALUE, Grouping
 from lexscale.pipeline.ingest import ingest
@@ -105,7 +105,7 @@ def _measure(
         text: views_of(text, sizes.texts[text].tokens, length, options.sweep, within.get(text))
         for text in sorted(sizes.texts)
     }
-    counted = count(engine, sizes.stretches, views, options.within_documents, staging.folder)
+    counted = count(engine, sizes.stretches, views, Counting(staging.folder, options.within_documents))
     texts = [
         Text(
             **vars(laws),

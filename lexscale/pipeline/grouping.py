@@ -1,8 +1,8 @@
 """Which documents make a text, and what it is called."""
 
 import posixpath
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,15 @@ class Grouping:
     @classmethod
     def of(cls, by: str, corpus: str, root: str, metadata: Mapping[str, Mapping[str, str]]) -> "Grouping":
         return cls(by, corpus, root, {path: columns[by] for path, columns in metadata.items() if by in columns})
+
+    def only(self, sources: Iterable[str]) -> "Grouping":
+        """The same for these sources alone, so that a task need not carry every file's label.
+
+        The empty source of sorted rows stands for any.
+        """
+        wanted = dict.fromkeys(sources)
+        labels = {source: self.labels[source] for source in wanted if source in self.labels}
+        return self if "" in wanted else replace(self, labels=labels)
 
     @property
     def columns(self) -> list[str]:

@@ -1,8 +1,7 @@
 """From spans to texts: which documents each has, in what order, and where the workers will find them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 from lexscale.engines.protocol import Engine
 from lexscale.options import AnalyzeSettings
@@ -23,12 +22,16 @@ def lay_out(
     grouping: Grouping,
     options: AnalyzeSettings,
     staging: str,
+    kept: Iterable[str] = (),
 ) -> tuple[Survey, Counter[str]]:
-    """The survey of the texts, and the duplicates in each. Files that the stretches need are put in ``staging``."""
-    stretches = plan_stretches(warehouse, spans, grouping, engine.workers, options.piece_bytes)
+    """The survey of the texts, and the duplicates in each. Files that the stretches need are put in ``staging``.
+
+    ``kept`` names the files of sums that an earlier run left.
+    """
+    stretches = plan_stretches(warehouse, spans, grouping, engine.workers, options.piece_bytes, kept)
     surveyor = surveyor_of(engine, spans)
-    duplicates, dropped = find_duplicates(surveyor, stretches, staging if options.deduplicate else None)
-    return survey(surveyor, [replace(one, dropped=dropped) for one in stretches], options.max_tokens), duplicates
+    duplicates, stretches = find_duplicates(surveyor, stretches, staging if options.deduplicate else None)
+    return survey(surveyor, stretches, options.max_tokens), duplicates
 
 
 def surveyor_of(engine: Engine, spans: Sequence[Span]) -> Engine:

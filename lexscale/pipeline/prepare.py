@@ -16,7 +16,7 @@ from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
 from lexscale.lm_options import PrepareSettings, TextSettings, TrainSettings
 from lexscale.options import AnalyzeSettings
-from lexscale.pipeline.count import count
+from lexscale.pipeline.count import Counting, count
 from lexscale.pipeline.grouping import Grouping
 from lexscale.pipeline.ingest import ingest
 from lexscale.pipeline.inputs import Inputs, resolve_inputs
@@ -104,7 +104,7 @@ def _write(
     if (tokens := survey.texts[_TEXT].tokens) < _FEWEST_TOKENS:
         raise LexscaleError(f"{inputs.sources[0].path}: {counted(tokens, 'token')}; training takes {_FEWEST_TOKENS}")
     views = {_TEXT: views_of(_TEXT, tokens, reading.segment_length, False, None)}
-    files = count(engine, survey.stretches, views, False, staging).files
+    files = count(engine, survey.stretches, views, Counting(staging)).files
     commonest = sorted(pair for pairs in engine.map(partial(_commonest, most), files, lambda: None) for pair in pairs)
     vocabulary = list(dict.fromkeys(["", "\n", *(word for _, word in commonest[:most])]))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexscale.laws.moments import grouped
 from lexscale.pipeline.stretches import Slice, Stretch
+from lexscale.pipeline.views import View
 from lexscale.text.strings import Ids, Offsets
 
 
@@ -25,6 +26,9 @@ class Run:
     def tokens(self) -> int:
         return int(self.sizes.sum())
 
+    def overlaps(self, view: View) -> bool:
+        return max(self.position, view.start) < min(self.position + self.tokens, view.start + view.tokens)
+
     def ids(self, shard_ids: Ids) -> Ids:
         ends = np.cumsum(self.sizes)
         shifts = (self.starts - (ends - self.sizes))[self.sizes > 0]
@@ -37,6 +41,7 @@ class Run:
 class PlacedStretch:
     stretch: Stretch
     positions: Mapping[str, int]  # where it starts in each text that is wanted
+    ends: Mapping[str, int]  # where it would end in them, if none were cut
     lengths: Mapping[str, int]  # of those texts; tokens beyond are left out
 
     def runs(self) -> Iterator[tuple[Slice, list[Run]]]:

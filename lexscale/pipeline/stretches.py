@@ -1,6 +1,9 @@
 """The corpus, in order, cut into stretches for the workers."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,8 +14,8 @@ from lexscale import locations
 from lexscale.pipeline.grouping import Grouping
 from lexscale.text.fingerprints import joined
 from lexscale.text.pieces import LARGEST_PIECE
-from lexscale.text.strings import Offsets
-from lexscale.warehouse import shards
+from lexscale.text.strings import Offsets, as_arrow
+from lexscale.warehouse import shards, sums
 from lexscale.warehouse.folder import Warehouse
 from lexscale.warehouse.schemas import Span
 
@@ -53,7 +56,11 @@ class Rows:
 class Stretch:
     slices: tuple[Slice, ...]
     grouping: Grouping
-    dropped: tuple[str, ...] = ()  # Parquet files of ranges of the corpus's rows: first and end
+    dropped: str | None = None  # a Parquet file of the ranges of the corpus's rows that are left out of it
+
+    @property
+    def shards(self) -> list[str]:
+        return [part.shard for part in self.slices]
 
     def rows(self, *columns: str) -> Iterator[tuple[Slice, Rows]]:
         """Each slice with these columns of its documents."""
@@ -64,29 +71,59 @@ class Stretch:
             kept = firsts.searchsorted(places, "right") == ends.searchsorted(places, "right")
             yield part, Rows(table, *self.grouping.texts(table), kept)
 
+    def identity(self) -> object:
+        """All but its shards that decides which tokens it gives to which text, wherever in the corpus it lies."""
+        dropped = hashlib.sha256((np.stack(self._dropped_ranges()) - self.slices[0].corpus_row).tobytes()).hexdigest()
+        return [(part.first_row, part.rows, part.before) for part in self.slices], self.grouping, dropped
+
     def _dropped_ranges(self) -> tuple[Offsets, Offsets]:
-        if not self.dropped:
-            return np.zeros(0, np.int64), np.zeros(0, np.int64)
-        first, last = self.slices[0], self.slices[-1]
-        filesystems, paths = zip(*map(locations.resolve, self.dropped), strict=True)
-        near = [("end", ">", first.corpus_row), ("first", "<", last.corpus_row + last.rows)]
-        table = pq.read_table(list(paths), filesystem=filesystems[0], filters=near, partitioning=None)
-        return np.sort(table["first"].to_numpy()), np.sort(table["end"].to_numpy())
+        firsts, ends = read_ranges(self.dropped) if self.dropped else np.zeros((2, 0), np.int64)
+        return np.sort(firsts), np.sort(ends)
+
+
+def write_ranges(folder: str, ranges: Offsets) -> str:
+    """Stage two rows, of firsts and of ends, and return the file."""
+    with locations.create(file := f"{folder}/dropped-{uuid.uuid4().hex}.parquet") as stream:
+        pq.write_table(pa.table([*map(as_arrow, ranges)], ["first", "end"]), stream)
+    return file
+
+
+def read_ranges(file: str) -> Offsets:
+    with locations.open_file(file) as stream:
+        return np.array(pq.ParquetFile(stream).read(use_threads=False).columns)
+
+
+def task_count(tokens: int, workers: int, piece_bytes: int | None = None) -> int:
+    """As few tasks as keep the workers equally busy, none of them too long."""
+    return workers * max(-(-tokens // (workers * _TOKENS_PER_PIECE_BYTE * (piece_bytes or LARGEST_PIECE))), 1)
 
 
 def plan_stretches(
-    warehouse: Warehouse, spans: Sequence[Span], grouping: Grouping, workers: int, piece_bytes: int | None
+    warehouse: Warehouse,
+    spans: Sequence[Span],
+    grouping: Grouping,
+    workers: int,
+    piece_bytes: int | None,
+    kept: Iterable[str] = (),
 ) -> list[Stretch]:
-    """Stretches of about equal length, as many as keep the workers busy."""
-    total, most = sum(span.tokens for span in spans), _TOKENS_PER_PIECE_BYTE * (piece_bytes or LARGEST_PIECE)
-    tasks = workers * max(-(-total // (workers * most)), 1)
-    size = max(-(-total // tasks), 1 if piece_bytes else _FEWEST_TOKENS)
-    stretches: dict[int, list[Slice]] = {}
-    filled = 0
-    for part in _slices(warehouse, spans):
-        stretches.setdefault(min((filled + part.tokens // 2) // size, tasks - 1), []).append(part)
+    """The stretches that have ``kept`` sums, as far as the corpus still begins so, and then some of equal length."""
+    slices, stretches, done = _slices(warehouse, spans), [], 0
+    for size in sums.covered([part.shard for part in slices], kept):
+        stretches.append(slices[done : done + size])
+        done += size
+    total = sum(part.tokens for part in slices[done:])
+    tasks = task_count(total, workers, piece_bytes)
+    size, rest, filled = max(-(-total // tasks), 1 if piece_bytes else _FEWEST_TOKENS), dict[int, list[Slice]](), 0
+    for part in slices[done:]:
+        rest.setdefault(min((filled + part.tokens // 2) // size, tasks - 1), []).append(part)
         filled += part.tokens
-    return [Stretch(tuple(parts), grouping) for parts in stretches.values()]
+    sources: dict[str, list[str]] = defaultdict(list)
+    for span in spans if grouping.labels else ():
+        sources[warehouse.path(span.shard)].append(span.source)
+    return [
+        Stretch(tuple(parts), grouping.only(source for part in parts for source in sources[part.shard]))
+        for parts in (*stretches, *rest.values())
+    ]
 
 
 def _slices(warehouse: Warehouse, spans: Sequence[Span]) -> list[Slice]:

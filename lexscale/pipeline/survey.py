@@ -28,7 +28,7 @@ class Survey:
 
 
 def survey(engine: Engine, stretches: Sequence[Stretch], max_tokens: int | None) -> Survey:
-    result, positions = Survey(), []
+    result, positions, ends = Survey(), [], []
     for cells in engine.map(_measure_stretch, stretches, lambda: None):
         positions.append({text: result.texts[text].tokens for text, _ in cells})
         for (text, source), sizes in cells.items():
@@ -38,12 +38,13 @@ def survey(engine: Engine, stretches: Sequence[Stretch], max_tokens: int | None)
             ):
                 total.documents += documents
                 total.tokens += tokens
+        ends.append({text: result.texts[text].tokens for text in positions[-1]})
     cut = {text for text, size in result.texts.items() if max_tokens and size.tokens > max_tokens}
     result.texts |= {text: Size(0, max_tokens or 0) for text in cut}
-    for stretch, starts in zip(stretches, positions, strict=True):
+    for stretch, starts, stops in zip(stretches, positions, ends, strict=True):
         if wanted := {text: start for text, start in starts.items() if start < result.texts[text].tokens}:
             result.stretches.append(
-                PlacedStretch(stretch, wanted, {text: result.texts[text].tokens for text in wanted})
+                PlacedStretch(stretch, wanted, stops, {text: result.texts[text].tokens for text in wanted})
             )
     if cut:
         for text, lengths in document_lengths(engine, result.stretches).items():

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import NamedTuple
 
@@ -41,10 +41,11 @@ class WordFile(NamedTuple):
 class Counted:
     files: list[WordFile] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # the names of the files of sums that were read or written
 
     @classmethod
     def of(cls, parts: Sequence["Counted"]) -> "Counted":
-        return cls([file for part in parts for file in part.files], [one for part in parts for one in part.summaries])
+        return cls(*([one for part in parts for one in getattr(part, each.name)] for each in fields(cls)))
 
 
 def summarise(view: View, words: pa.Array, tally: Tally) -> tuple[pa.RecordBatch, Summary]:
