@@ -7,10 +7,7 @@ With no input it trains on the shards in the folder, and needs only torch, numpy
     python jobs/train.py --out /mnt/model --minutes 60
 """
 
-import sys
+from lexscale.cli import job
 
-from lexscale.cli import main
-
-# Databricks takes any SystemExit for a failure, even one with status 0.
-if __name__ == "__main__" and (status := main(["train", *sys.argv[1:]])):
-    sys.exit(status)
+if __name__ == "__main__":
+    job("train")

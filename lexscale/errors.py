@@ -1,4 +1,6 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
+
+from typing import Any
 
 
 class LexscaleError(Exception):
@@ -6,6 +8,20 @@ class LexscaleError(Exception):
 
     Where many files share the fault, each is a note (``__notes__``) of one line.
     """
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It must come back from a worker as it was, whatever arguments its class is made with."""
+        return _rebuilt, (type(self), *self.args), vars(self)
+
+
+class DriftError(LexscaleError):
+    """α or β has moved beyond its limit. The run has finished all the same, and ``analysis`` is its result."""
+
+    analysis: Any
+
+
+def _rebuilt(kind: type[LexscaleError], *args: object) -> LexscaleError:
+    return kind.__new__(kind, *args)
 
 
 def first_line(error: Exception) -> str:

@@ -5,8 +5,12 @@ import io
 import os
 import re
 import stat
+import sys
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -17,18 +21,29 @@ from lexscale.errors import LexscaleError
 
 _URI = re.compile(r"([a-z][a-z0-9+.-]+)://([^/]*)(.*)", re.IGNORECASE | re.DOTALL)
 _HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+REQUESTS_AT_ONCE = 16
 
 
 class Entry(NamedTuple):
     location: str
     is_folder: bool
     size: int
-    modified_ns: int
+    changed_ns: int  # when its content, its name or its attributes last did
     identity: object  # the same for every link to one file
+    fingerprint: str = ""  # differs whenever the content may
 
 
 def is_uri(location: str) -> bool:
     return "://" in location and bool(_URI.match(location))
+
+
+def is_mounted(location: str) -> bool:
+    """Whether this is an object store as Databricks mounts it: a path, but with no locks, links or appending."""
+    return sys.platform == "linux" and location.startswith(("/Volumes/", "/dbfs/"))
+
+
+def is_remote(location: str) -> bool:
+    return is_uri(location) or is_mounted(location)
 
 
 def absolute(location: str) -> str:
@@ -75,18 +90,56 @@ def create(location: str) -> IO[bytes]:
     return filesystem.open_output_stream(path, compression=None)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a local file so that a reader, even after a crash, sees the old one or the new one, and never half."""
-    draft = path.with_name(f".lexscale-{uuid.uuid4().hex}")
-    path.parent.mkdir(parents=True, exist_ok=True)
+def write_whole(location: str | Path, content: bytes) -> None:
+    """Write a file so that a reader, even after a crash, sees the old one or the new one, and never half."""
+    if is_remote(str(location)):  # An object appears only when it is complete.
+        with create(str(location)) as stream:
+            stream.write(content)
+        return
+    draft = Path(location).with_name(f".lexscale-{uuid.uuid4().hex}")
+    draft.parent.mkdir(parents=True, exist_ok=True)
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(location)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def make_folder(location: str) -> None:
+    filesystem, path = resolve(location)
+    filesystem.create_dir(path)
+
+
+def move(source: str, target: str) -> None:
+    """Within one file system."""
+    filesystem, path = resolve(source)
+    filesystem.move(path, resolve(target)[1])
+
+
+def remove(files: Iterable[str]) -> None:
+    """Delete files, unless they are gone already."""
+
+    def remove_one(location: str) -> None:
+        filesystem, path = resolve(location)
+        with suppress(FileNotFoundError):
+            filesystem.delete_file(path)
+
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        list(pool.map(remove_one, files))
+
+
+def remove_if_empty(*folders: str) -> None:
+    """In a bucket this takes two steps, so nobody else may be writing there."""
+    for folder in folders:
+        with suppress(OSError):
+            if not is_uri(folder):
+                os.rmdir(folder)
+            elif not names_in(folder):
+                filesystem, path = resolve(folder)
+                filesystem.delete_dir(path)
 
 
 def look_up(location: str) -> Entry | None:
@@ -103,7 +156,27 @@ def look_up(location: str) -> Entry | None:
     if not is_folder and not stat.S_ISREG(status.st_mode):
         raise LexscaleError(f"{location}: not a regular file but a pipe or a device; save its text to a file first")
     identity = (status.st_dev, status.st_ino) if status.st_ino else location  # Some mounts number no files.
-    return Entry(location, is_folder, status.st_size, status.st_mtime_ns, identity)
+    # An edit can keep the size and be given the old time back, but not the old ctime. Files that were written in one
+    # tick and swap folders differ only by number. A mounted object store, with its round times, makes numbers up.
+    number = status.st_ino if status.st_ctime_ns % 10**6 else 0
+    fingerprint = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{number}"
+    return Entry(location, is_folder, status.st_size, status.st_ctime_ns, identity, fingerprint)
+
+
+def let_settle(entries: Iterable[Entry]) -> None:
+    """Wait out the clock tick in which a file last changed, so that any later change gives it another fingerprint."""
+    newest = max((entry.changed_ns for entry in entries), default=0)
+    tick = 0.02 if newest % 10**9 else 2.0
+    if abs(age := time.time() - newest / 1e9) < tick:
+        time.sleep(tick - age)
+
+
+def names_in(folder: str) -> list[str]:
+    """None, if it is not a folder."""
+    try:
+        return [name for name, _ in children(folder)]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
 
 
 def children(folder: str) -> Iterator[tuple[str, Entry | None]]:
@@ -117,4 +190,7 @@ def children(folder: str) -> Iterator[tuple[str, Entry | None]]:
 
 
 def _remote_entry(location: str, info: fs.FileInfo) -> Entry:
-    return Entry(location, info.type == fs.FileType.Directory, info.size or 0, info.mtime_ns or 0, location)
+    size, changed = info.size or 0, info.mtime_ns or 0
+    return Entry(
+        location, info.type == fs.FileType.Directory, size, changed, location, f"{size}:{changed}" * bool(changed)
+    )

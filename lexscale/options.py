@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from lexscale import settings
-from lexscale.settings import Settings, StrPath, one_of, setting, several, whole_number
+from lexscale.settings import Settings, StrPath, number, one_of, setting, several, whole_number
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "parquet", "wet", "mediawiki", "subtitles", "chat", "aozora", "midi")
 _SEGMENT_LENGTH, _TOKENS = whole_number(2, 10**7), whole_number(1, 10**15)
@@ -25,7 +25,10 @@ class EngineSettings:
 
 @dataclass(frozen=True)
 class WarehouseSettings(EngineSettings):
-    warehouse: str = setting("lexscale-warehouse", settings.path, "PATH", "the folder that holds the tables")
+    warehouse: str = setting("lexscale-warehouse", settings.path, "PATH", "a folder or a URI, for the tables")
+    catalog: str | None = setting(
+        None, settings.schema, "CATALOG.SCHEMA", "keep a new warehouse's tables in Spark's catalog"
+    )
 
 
 @dataclass(frozen=True)
@@ -85,12 +88,40 @@ class InputSettings(ReadingSettings):
 
 
 @dataclass(frozen=True)
-class AnalyzeSettings(WorkerSettings, MeasureSettings, InputSettings):
+class DriftSettings:
+    max_alpha_drift: float | None = setting(None, number(0, 10), "X", "fail the job if α moves by more than this")
+    max_beta_drift: float | None = setting(None, number(0, 10), "X", "fail the job if β moves by more than this")
+    drift_window: int | None = setting(
+        None, _TOKENS, "N", "tokens in each window that drift is measured on (default: as before, or up to a million)"
+    )
+    accept_drift: bool = setting(False, settings.switch, "", "take the corpus as it is for the new baseline")
+
+
+@dataclass(frozen=True)
+class AnalyzeSettings(WorkerSettings, DriftSettings, MeasureSettings, InputSettings):
     corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the first path's)")
     group_by: str = setting(
         "corpus", settings.column, "corpus|file|folder|COLUMN", "which documents are joined into one text"
     )
     within_documents: bool = setting(False, settings.switch, "", "let no segment span two documents")
+    refresh: bool = setting(False, settings.switch, "", "read all the input again, whether or not it has changed")
+
+
+# The settings of an analysis that have done their work once the input is in shards, and so ``count`` and ``fit`` lack.
+INGEST_ONLY = {field.name for field in fields(InputSettings)} - {"deduplicate"} | {"tokenizer", "refresh"}
+
+
+@dataclass(frozen=True)
+class StatusSettings(WarehouseSettings):
+    corpus: str | None = setting(None, settings.name, "CORPUS", "a corpus in the warehouse (default: all)")
+
+
+@dataclass(frozen=True)
+class VacuumSettings(WarehouseSettings):
+    keep_hours: int = setting(
+        24, whole_number(0, 10**6), "N", "keep a table's replaced files for so long, for queries that are under way"
+    )
+    dry_run: bool = setting(False, settings.switch, "", "delete nothing, and say what would go")
 
 
 @dataclass(frozen=True)

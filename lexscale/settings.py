@@ -153,6 +153,13 @@ def column(value: Any) -> str:
     return unicodedata.normalize("NFC", name(value).strip().lower())
 
 
+def schema(value: Any) -> str:
+    """A schema in Spark's catalog, whose names know no case."""
+    if not isinstance(value, str) or not re.fullmatch(r"[\w-]+(\.[\w-]+)?", plain := value.replace("`", "")):
+        raise ValueError("a catalog and a schema, such as main.lexscale")
+    return plain.lower()
+
+
 def path(value: Any) -> str:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
         raise ValueError("a path")

@@ -65,3 +65,31 @@ def command(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def bucket(here, monkeypatch):
+    """An S3 bucket on a server on loopback. Use it from other processes: Arrow reads the environment only once."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    for name in [name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    environment = {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+        "AWS_REGION": "us-east-1",
+        "AWS_ACCESS_KEY_ID": "dummy",
+        "AWS_SECRET_ACCESS_KEY": "dummy",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": str(here / "none"),
+        "AWS_SHARED_CREDENTIALS_FILE": str(here / "none"),
+    }
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    try:
+        store = boto3.Session().resource("s3", "us-east-1", endpoint_url=environment["AWS_ENDPOINT_URL"])
+        yield store.create_bucket(Bucket="texts")
+    finally:
+        server.stop()

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 import reference
 import tables
@@ -62,3 +63,17 @@ def assert_holds(warehouse, texts, length):
     for fit in tables.rows(warehouse, "taylor_fits"):
         plain = reference.taylor(texts[fit["text"]], fit["segment_length"])
         assert (fit["alpha"], fit["c"], fit["epsilon"]) == pytest.approx(plain, rel=1e-9)
+
+
+def stored_words(warehouse):
+    """Every word of every shard."""
+    return {word for file in Path(warehouse).rglob("*.words.parquet") for word in pq.read_table(file)[0].to_pylist()}
+
+
+def assert_nothing_is_left_over(warehouse):
+    """The shards on disk are those that the spans refer to, and hold no other token."""
+    live = Counter()
+    for span in tables.rows(warehouse, "spans"):
+        live[Path(warehouse, f"{span['shard']}.tokens.parquet")] += span["tokens"]
+    assert {file: pq.read_metadata(file).num_rows for file in Path(warehouse).rglob("*.tokens.parquet")} == dict(live)
+    assert not [*Path(warehouse).glob("staging/*"), *Path(warehouse).glob("work/*/words-*")]

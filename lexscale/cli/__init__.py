@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from lexscale import __version__
 from lexscale.cli.output import printable
-from lexscale.errors import LexscaleError
+from lexscale.errors import DriftError, LexscaleError
 
 COMMANDS = (
     "demo",
@@ -25,6 +25,11 @@ COMMANDS = (
     "report",
     "zipf",
     "sql",
+    "status",
+    "vacuum",
+    "ingest",
+    "count",
+    "fit",
     "prepare",
     "train",
     "generate",
@@ -47,7 +52,7 @@ class _LogLine(logging.Formatter):
 
 
 def run(arguments: Sequence[str]) -> None:
-    """Run one command: return on success and raise on failure, as a scheduler's task must."""
+    """Run one command, and raise on failure."""
     parser = _Parser(prog="lexscale", description="Measure the scaling laws of language.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"lexscale {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND")
@@ -77,10 +82,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (LexscaleError, OSError) as error:
         lines = [f"lexscale: error: {error}", *(f"  {note}" for note in getattr(error, "__notes__", ()))]
         print("\n".join(map(printable, lines)), file=sys.stderr)
-        return 1
+        return 3 if isinstance(error, DriftError) else 1
     except KeyboardInterrupt:
         print("lexscale: interrupted", file=sys.stderr)
         return 130
     finally:
         log.removeHandler(handler)
     return 0
+
+
+def job(*command: str) -> None:
+    """Run a command as a scheduler's task. Databricks ignores what this returns, and fails on any SystemExit."""
+    if status := main([*command, *sys.argv[1:]]):
+        sys.exit(status)

@@ -2,12 +2,15 @@
 
 import argparse
 import dataclasses
+from collections.abc import Collection
 from typing import Any
 
 
-def add_settings(parser: argparse.ArgumentParser, kind: type[Any], positional: str = "paths") -> None:
+def add_settings(
+    parser: argparse.ArgumentParser, kind: type[Any], positional: str = "paths", without: Collection[str] = ()
+) -> None:
     """Add a flag for each field of ``kind`` but the positional one, then ``--config`` and ``--json``."""
-    for field in dataclasses.fields(kind):
+    for field in (field for field in dataclasses.fields(kind) if field.name not in without):
         metavar, description = field.metadata["metavar"], field.metadata["help"]
         flag = f"--{field.name.replace('_', '-')}"
         if field.name == positional:
@@ -28,4 +31,4 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Any], positional: s
 def given_settings(args: argparse.Namespace, kind: type[Any]) -> dict[str, Any]:
     """The keyword arguments for the command's public function: ``config`` and the flags that were typed."""
     names = ["config", *(field.name for field in dataclasses.fields(kind))]
-    return {name: value for name in names if (value := getattr(args, name)) not in (None, [])}
+    return {name: value for name in names if (value := getattr(args, name, None)) not in (None, [])}

@@ -53,8 +53,8 @@ def as_tables(batches: Batches) -> Iterator[tuple[int, Any]]:
 
 def _value(pickled: bytes) -> Any:
     value = pickle.loads(pickled)
-    if isinstance(value, _Fault):
-        raise LexscaleError(str(value))
+    if isinstance(value, LexscaleError):
+        raise value
     return value
 
 
@@ -63,12 +63,8 @@ def _sealed(pairs: Iterable[tuple[int, Any]]) -> Batches:
         for key, value in pairs:
             yield _row(key, value)
     except LexscaleError as error:
-        yield _row(-1, _Fault(error))
+        yield _row(-1, error)
 
 
 def _row(key: int, value: Any) -> pa.RecordBatch:
     return pa.record_batch([[key], [pickle.dumps(value, pickle.HIGHEST_PROTOCOL)]], schema=_SCHEMA)
-
-
-class _Fault(str):
-    """The message of a LexscaleError."""

@@ -4,12 +4,14 @@ import glob
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from urllib.parse import unquote
 
 import deltalake
 import duckdb
 import pyarrow as pa
 
-from lexscale.engines.local import rows_of
+from lexscale import locations
+from lexscale.engines.delta_folders import rows_of, schema_of
 from lexscale.errors import LexscaleError
 from lexscale.warehouse.tables import PARTITION
 
@@ -49,8 +51,13 @@ def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Tabl
 
 def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable) -> duckdb.DuckDBPyRelation:
     files = table.file_uris()
-    if table.protocol().min_reader_version == 1 and files:
-        paths = list(map(glob.escape, files))
-        return connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
     # With deletion vectors or renamed columns, as another client may leave them, the files alone are not the table.
-    return connection.from_arrow(rows_of(table).read_all().drop_columns([PARTITION]))
+    if table.protocol().min_reader_version > 1 or not files:
+        return connection.from_arrow(rows_of(table).read_all().drop_columns([PARTITION]))
+    if not locations.is_uri(files[0]):
+        return connection.read_parquet(list(map(glob.escape, files)), hive_partitioning=False, union_by_name=True)
+    from pyarrow.dataset import dataset  # DuckDB would need an extension, and credentials of its own.
+
+    filesystems, paths = zip(*(locations.resolve(unquote(file)) for file in files), strict=True)
+    schema = pa.schema(field for field in schema_of(table) if field.name != PARTITION)
+    return connection.from_arrow(dataset(list(paths), schema, "parquet", filesystems[0]))

@@ -74,11 +74,19 @@ def _join_submitted() -> Any:
 
     SparkContext._ensure_initialized()  # Until then, a SparkConf does not see what was submitted.
     conf = SparkConf()
-    for key, value in {"spark.log.level": "WARN", **_DELTA}.items():
-        conf.setIfMissing(key, value)
-    extensions = {*str(conf.get("spark.sql.extensions")).split(","), _DELTA["spark.sql.extensions"]}
-    conf.set("spark.sql.extensions", ",".join(sorted(extensions)))
+    conf.setIfMissing("spark.log.level", "WARN")
+    if _has_delta(SparkContext._jvm):
+        for key, value in _DELTA.items():
+            conf.setIfMissing(key, value)
+        extensions = {*str(conf.get("spark.sql.extensions")).split(","), _DELTA["spark.sql.extensions"]}
+        conf.set("spark.sql.extensions", ",".join(sorted(extensions)))
     return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _has_delta(jvm: Any) -> bool:
+    """Naming Delta's catalog where its jars are missing would break queries that never needed it."""
+    extension = _DELTA["spark.sql.extensions"].replace(".", "/") + ".class"
+    return jvm.java.lang.Thread.currentThread().getContextClassLoader().getResource(extension) is not None
 
 
 def _start(workers: int | None) -> Any:

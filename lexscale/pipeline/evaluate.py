@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lexscale import locations
-from lexscale.engines.local import LocalEngine
+from lexscale.engines.opening import engine_for
 from lexscale.errors import LexscaleError
 from lexscale.lm_options import EvaluateSettings
 from lexscale.options import AnalyzeSettings, ReadingSettings, WorkerSettings
@@ -34,8 +34,12 @@ def evaluate(sources: Any = None, *, config: StrPath | None = None, **settings: 
     source, causal, folder = _source(options)
     name = options.corpus or default_name(causal or locations.absolute(options.sources[0]))
     names = [f"{name} (generated)", options.reference_corpus or f"{name} (reference)"]
-    _refuse_other_source(options, names[0], source)
+    warehouse = Warehouse.at(options.warehouse)
+    if warehouse.catalog:
+        raise LexscaleError(f"{warehouse.root}: evaluate runs on one machine; give --warehouse one with no catalog")
     store = WorkerSettings(warehouse=options.warehouse, engine="local")
+    if not options.corpus and warehouse.exists():
+        _refuse_other_source(warehouse, store, names[0], source)
     run: Callable[..., object] = partial(analyze, tokenizer=options.tokenizer, simulations=0, **vars(store))
     reading = values_of(ReadingSettings, options)
     if options.reference_corpus:  # A wrong name is refused before any time goes into sampling.
@@ -97,9 +101,9 @@ def _reference_settings(name: str, store: WorkerSettings, tokenizer: str) -> Ana
         return reference.settings
 
 
-def _refuse_other_source(options: EvaluateSettings, corpus: str, source: str) -> None:
-    warehouse = Warehouse.at(options.warehouse)
-    if not options.corpus and warehouse.exists() and schemas.SCORECARDS.name in warehouse.tables():
-        rows = LocalEngine().read(warehouse.path(schemas.SCORECARDS.name), corpus_key=corpus_key(corpus))
-        for other in set(rows["source"].to_pylist()) - {source}:
-            raise LexscaleError(f"{corpus!r} already holds the scores of {other}; give --corpus a name")
+def _refuse_other_source(warehouse: Warehouse, store: WorkerSettings, corpus: str, source: str) -> None:
+    with engine_for(warehouse, store, None) as engine:
+        if schemas.SCORECARDS.name in (tables := engine.tables(warehouse)).names():
+            rows = tables.read(schemas.SCORECARDS.name, corpus_key=corpus_key(corpus))
+            for other in set(rows["source"].to_pylist()) - {source}:
+                raise LexscaleError(f"{corpus!r} already holds the scores of {other}; give --corpus a name")

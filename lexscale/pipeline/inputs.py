@@ -28,7 +28,7 @@ class Inputs:
     sources: list[Source]  # in the corpus's order; a table is one source
     root: str  # Files and folders are named from here.
     metadata: Mapping[str, Mapping[str, str]]  # by path
-    skipped: list[FileRow]  # Ingest adds the members of archives, which are not known before they are read.
+    skipped: list[FileRow]  # The members of archives are not known before they are read.
     sort_by: str | None  # the column of the records, if they are to be sorted
     table: Any = None  # the path of a Delta table, a TableName or a Spark DataFrame
 
@@ -41,14 +41,13 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     """The inputs of settings whose paths are absolute, or of a DataFrame."""
     if [bool(options.paths), bool(options.table), frame is not None].count(True) != 1:
         raise LexscaleError("name one kind of input: files, folders or globs, or else a table")
+    if not (corpus := corpus_name(options)):
+        raise LexscaleError("a DataFrame has no name; give it one with corpus=")
     if frame is not None:
-        if not options.corpus:
-            raise LexscaleError("a DataFrame has no name; give it one with corpus=")
-        return _table(options, options.corpus, "DataFrame", frame)
+        return _table(options, corpus, "DataFrame", frame)
     if options.table:
-        return _table(options, options.table.rpartition(".")[2].strip("`"), options.table, TableName(options.table))
+        return _table(options, corpus, options.table, TableName(options.table))
 
-    corpus = options.corpus or default_name(options.paths[0])
     listing = find_inputs(options.paths, options.warehouse, options.exclude)
     if tables := [entry.location for entry in listing.entries if entry.is_folder]:
         if len(listing.entries) > 1:
@@ -66,11 +65,12 @@ def resolve_inputs(options: AnalyzeSettings, frame: Any) -> Inputs:
     if notices := [path for path, *_ in files if _NOTICE.search(path) and path not in options.paths]:
         log.warning("%s is read as part of the corpus; --exclude leaves out such files", notices[0])
     sources = [
-        Source(path, size, modified, metadata.encodings.get(path, options.encoding))
-        for path, _, size, modified, _ in files
+        Source(file.location, file.size, file.fingerprint, metadata.encodings.get(file.location, options.encoding))
+        for file in files
     ]
     if options.speakers and not any(may_hold_chat(source, Reading(format=options.format)) for source in sources):
         raise LexscaleError("--speakers is for CHAT transcripts, and no input is one; for records, try --group-by")
+    locations.let_settle(files)
     column = options.order_by or ""
     keys = {path: columns[column] for path, columns in metadata.columns.items() if column in columns}
     sources.sort(key=lambda source: sort_key(keys.get(source.path), column))
@@ -88,8 +88,14 @@ def _table(options: AnalyzeSettings, corpus: str, name: str, table: Any) -> Inpu
     if options.metadata or options.speakers:
         flag = "--metadata" if options.metadata else "--speakers"
         raise LexscaleError(f"{name}: {flag} is for files and does nothing to a table; drop it")
-    source = Source(name, 0, 0, "utf-8")
-    return Inputs(options.corpus or corpus, [source], posixpath.dirname(name), {}, [], options.order_by, table)
+    source = Source(name, 0, "", "utf-8")
+    return Inputs(corpus, [source], posixpath.dirname(name), {}, [], options.order_by, table)
+
+
+def corpus_name(options: AnalyzeSettings) -> str | None:
+    """The name that is given, or else that of the table or of the first path."""
+    of_table = options.table and options.table.rpartition(".")[2].strip("`")
+    return options.corpus or of_table or (default_name(options.paths[0]) if options.paths else None)
 
 
 def default_name(path: str) -> str:

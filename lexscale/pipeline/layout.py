@@ -7,6 +7,7 @@ from lexscale.engines.protocol import Engine
 from lexscale.options import AnalyzeSettings
 from lexscale.pipeline.duplicates import find_duplicates
 from lexscale.pipeline.grouping import Grouping
+from lexscale.pipeline.sharding import Extent
 from lexscale.pipeline.stretches import plan_stretches
 from lexscale.pipeline.survey import Survey, survey
 from lexscale.warehouse.folder import Warehouse
@@ -34,6 +35,6 @@ def lay_out(
     return survey(surveyor, stretches, options.max_tokens), duplicates
 
 
-def surveyor_of(engine: Engine, spans: Sequence[Span]) -> Engine:
+def surveyor_of(engine: Engine, spans: Sequence[Span] | Sequence[Extent]) -> Engine:
     """The engine for a pass over the documents' rows, which reads no tokens."""
     return engine.driver if sum(span.rows for span in spans) < _ROWS_FOR_THE_DRIVER else engine

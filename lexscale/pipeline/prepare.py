@@ -99,7 +99,7 @@ def _write(
 ) -> Manifest:
     scratch = Warehouse(str(draft.root))
     staging, data = (scratch.path(scratch.make_folder(name)) for name in ("staging", draft.data.name))
-    spans, _ = ingest(engine, scratch, inputs, reading)
+    spans = ingest(engine, scratch, inputs, reading).inventory.spans
     survey, _ = lay_out(engine, scratch, spans, Grouping("corpus", _TEXT, inputs.root, {}), reading, staging)
     if (tokens := survey.texts[_TEXT].tokens) < _FEWEST_TOKENS:
         raise LexscaleError(f"{inputs.sources[0].path}: {counted(tokens, 'token')}; training takes {_FEWEST_TOKENS}")

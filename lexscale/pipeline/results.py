@@ -1,4 +1,4 @@
-"""What ``measure`` and ``analyze`` return."""
+"""What ``measure``, ``analyze`` and its steps return."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -9,7 +9,7 @@ import pyarrow as pa
 from lexscale.laws.taylor import TaylorFit
 from lexscale.laws.zipf import Spectrum, ZipfFit
 from lexscale.options import AnalyzeSettings
-from lexscale.warehouse.schemas import FileRow, Growth
+from lexscale.warehouse.schemas import DriftRow, FileRow, Growth
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,9 @@ class Analysis:
     settings: AnalyzeSettings = field(repr=False)
     files: tuple[FileRow, ...] = field(repr=False)
     texts: tuple[Text, ...]  # in order of name
+    files_read: int
+    files_reused: int
+    drift: tuple[DriftRow, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What ``lexscale analyze --json`` prints. Each fit is its table's row."""
@@ -65,4 +68,17 @@ class Analysis:
             }
             for text in self.texts
         ]
-        return run | {"texts": texts}
+        files = {"files_read": self.files_read, "files_reused": self.files_reused}
+        return run | {"texts": texts, **files, "drift": list(map(asdict, self.drift))}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A run that waits for its next step."""
+
+    corpus: str
+    run_id: str
+    status: str  # ingested or counted
+    tokens: int  # as they were read
+    files_read: int
+    files_reused: int

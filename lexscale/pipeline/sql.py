@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexscale.engines import open_engine
+from lexscale.engines.opening import engine_for, written_tables
 from lexscale.errors import LexscaleError
 from lexscale.options import WarehouseSettings, load_part
 from lexscale.progress import log
@@ -18,16 +18,16 @@ def sql(query: str, *, config: StrPath | None = None, spark: Any = None, **setti
     The settings are ``warehouse`` and ``engine``. ``config`` may be the YAML file of an analysis.
     """
     options = load_part(WarehouseSettings, config, settings)
-    warehouse = Warehouse.with_tables(options.warehouse)
-    tables = {name: warehouse.path(name) for name in warehouse.tables()}
-    if not query.strip(" \t\r\n;"):
-        raise LexscaleError(f"the query is empty; the tables are {', '.join(tables)}")
-    with open_engine(options.engine, spark=spark) as engine:
-        for run in engine.read(tables["runs"], status="running").to_pylist():
+    warehouse = Warehouse.existing(options.warehouse, options.catalog)
+    with engine_for(warehouse, options, spark) as engine:
+        names = written_tables(tables := engine.tables(warehouse), warehouse)
+        if not query.strip(" \t\r\n;"):
+            raise LexscaleError(f"the query is empty; the tables are {', '.join(names)}")
+        for run in tables.read("runs", status="running").to_pylist():
             log.warning(
                 "Run %s on corpus %r has not finished, so that corpus's tables may come from different runs; "
                 "analyse it again if that run has died",
                 run["run_id"],
                 run["corpus"],
             )
-        return engine.sql(query, tables)
+        return engine.sql(query, warehouse, names)

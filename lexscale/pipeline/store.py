@@ -1,22 +1,19 @@
-"""Putting a run's results into the tables."""
+"""The tables, as one run on one corpus reads and writes them."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
-from lexscale.engines.protocol import Engine
-from lexscale.errors import LexscaleError
-from lexscale.options import AnalyzeSettings
+from lexscale.engines.protocol import Tables
 from lexscale.pipeline.results import Text
 from lexscale.progress import stage
 from lexscale.settings import values_of
 from lexscale.warehouse import schemas
-from lexscale.warehouse.folder import Warehouse, corpus_key
-from lexscale.warehouse.schemas import FileRow, HistoryRow, RunRow, Span, TextRow
+from lexscale.warehouse.folder import corpus_key
+from lexscale.warehouse.schemas import DriftRow, FileRow, HistoryRow, RunRow, Span, TextRow
 from lexscale.warehouse.staging import Staging
 from lexscale.warehouse.tables import PARTITION, Table
 
@@ -26,47 +23,51 @@ _OF_COMPARISONS = (schemas.COMPARISON_TESTS, schemas.COMPARISONS)
 
 
 class Store:
-    """The tables, for one run on one corpus. The warehouse must be locked."""
+    """The warehouse must be locked."""
 
-    def __init__(self, engine: Engine, warehouse: Warehouse, staging: Staging) -> None:
-        self._engine, self._warehouse, self._staging = engine, warehouse, staging
-        self._key = corpus_key(staging.corpus)
+    def __init__(self, tables: Tables, staging: Staging) -> None:
+        self._tables, self._staging, self._key = tables, staging, corpus_key(staging.corpus)
+        self.names = set(tables.names())
         self.touched = False  # whether any table may refer to this run's shards
 
     @cached_property
-    def _runs(self) -> list[Row]:
+    def runs(self) -> list[Row]:
+        """The corpus's earlier runs, the oldest first."""
         return sorted(self.read(schemas.RUNS), key=lambda run: run["started_at"])
 
     def read(self, table: Table) -> list[Row]:
         """The corpus's rows of a table that is not large."""
-        if table.name not in self._warehouse.tables():
-            return []
-        return self._engine.read(self._warehouse.path(table.name), **{PARTITION: self._key}).to_pylist()
+        return self._tables.read(table.name, **{PARTITION: self._key}).to_pylist() if table.name in self.names else []
+
+    def past(self, table: Table) -> list[Row]:
+        """Its rows of a table that keeps the past, less those of a run that died just after it had added them."""
+        finished = {run["run_id"]: run["started_at"] for run in self.runs if run["status"] == "finished"}
+        rows = (row for row in self.read(table) if row["run_id"] in finished)
+        return sorted(rows, key=lambda row: finished[row["run_id"]])
 
     def replace(self, rows: Mapping[Table, Iterable[Row]], comparison: str | None = None) -> None:
         """Make these the rows of the corpus, or of a comparison, in one commit for each table."""
         key = self._key if comparison is None else corpus_key(f"\0{comparison}")  # No corpus has such a name.
         for table, content in rows.items():
-            self._write(table, [self._staging.rows(table, content)], key)
-
-    def refuse_other_input(self, options: AnalyzeSettings) -> None:
-        """A name that nobody chose must not replace the results of other files."""
-        stored = json.loads(self._runs[-1]["settings"]) if self._runs else vars(options)
-        before = stored["paths"] or [stored["table"] or "a DataFrame"]
-        if set(before) != set(options.paths or [options.table]):
-            others = f" and {len(before) - 1:,} more" if len(before) > 1 else ""
-            raise LexscaleError(
-                f"the corpus {self._staging.corpus!r} already holds {before[0]}{others}; "
-                "give --corpus a new name, or this one to replace it"
-            )
+            self._tables.write(table, key, [self._staging.rows(table, content)])
+            self.names.add(table.name)
 
     def commit(
-        self, run: RunRow, files: Sequence[FileRow], spans: Sequence[Span], texts: Sequence[Text], word_stats: list[str]
+        self,
+        run: RunRow,
+        died: Mapping[str, RunRow],
+        files: Sequence[FileRow],
+        spans: Sequence[Span],
+        texts: Sequence[Text],
+        word_stats: list[str],
+        drift: Sequence[DriftRow],
     ) -> None:
-        """Replace the corpus in each table, while the run's row says ``running``."""
-        existing = set(self._warehouse.tables()) - {table.name for table in _OF_COMPARISONS}
+        """Replace the corpus in each table, while the run's row says ``running``.
+
+        ``died`` has, by id, the runs that were started since the last commit and came to no end.
+        """
         rows: dict[Table, Iterable[Row]] = {
-            **{table: [] for table in schemas.OPTIONAL if table.name in existing},
+            **{table: [] for table in schemas.OPTIONAL if table.name in self.names and table not in _OF_COMPARISONS},
             schemas.FILES: map(vars, files),
             schemas.SPANS: map(vars, spans),
             schemas.TEXTS: (values_of(TextRow, text) for text in texts),
@@ -76,31 +77,37 @@ class Store:
         }
         if growth := [{"text": text.text, **vars(point)} for text in texts for point in text.growth]:
             rows[schemas.GROWTH] = growth
+        past = {run_id: {"run_id": run_id, **vars(row)} for run_id, row in died.items()}
+        past |= {row["run_id"]: dict(row) for row in self.runs}
+        past.pop(self._staging.run_id, None)  # A job that is tried again goes on with its run.
+        others = [row | {"status": "interrupted"} if row["status"] == "running" else row for row in past.values()]
         with stage("Writing the tables", len(rows) + 1) as advance:
             staged = {schemas.WORD_STATS: word_stats}
             staged |= {table: [self._staging.rows(table, content)] for table, content in rows.items()}
-            past = [
-                row | {"status": "interrupted"} if row["status"] == "running" else row for row in map(dict, self._runs)
-            ]
-            self.replace({schemas.RUNS: [*past, vars(run)]})
+            if any(row["status"] == "running" for row in self.runs):
+                kept = (table for table in (schemas.HISTORY, schemas.DRIFT) if table.name in self.names)
+                self.replace({table: self.past(table) for table in kept})
             self.touched = True
+            self.replace({schemas.RUNS: [*others, vars(run)]})
             self._drop_comparisons()
             with ThreadPoolExecutor(4) as pool:
-                for _ in pool.map(self._write, staged, staged.values(), repeat(self._key)):
+                for _ in pool.map(lambda table: self._tables.write(table, self._key, staged[table]), staged):
                     advance()
             now, length = datetime.now(UTC), json.loads(run.settings)["segment_length"]
-            self.replace({schemas.HISTORY: [vars(_history_row(text, length, now)) for text in texts]})
-            self.replace({schemas.RUNS: [*past, vars(run) | {"status": "finished", "finished_at": now}]})
+            self._append(schemas.HISTORY, [_history_row(text, length, now) for text in texts])
+            self._append(schemas.DRIFT, drift)
+            self.replace({schemas.RUNS: [*others, vars(run) | {"status": "finished", "finished_at": now}]})
+
+    def _append(self, table: Table, rows: Sequence[object]) -> None:
+        if rows:
+            self._tables.write(table, self._key, [self._staging.rows(table, map(vars, rows))], append=True)
 
     def _drop_comparisons(self) -> None:
         """Those that the corpus's earlier tokens took part in."""
-        if schemas.COMPARISONS.name in self._warehouse.tables():
-            rows = self._engine.read(self._warehouse.path(schemas.COMPARISONS.name)).to_pylist()
+        if schemas.COMPARISONS.name in self.names:
+            rows = self._tables.read(schemas.COMPARISONS.name).to_pylist()
             for name in {row["comparison"] for row in rows if row["corpus"] == self._staging.corpus}:
                 self.replace(dict.fromkeys(_OF_COMPARISONS, ()), name)
-
-    def _write(self, table: Table, files: Sequence[str], key: str) -> None:
-        self._engine.write(self._warehouse.path(table.name), table, key, files)
 
 
 def _spectrum_rows(text: Text) -> Iterator[Row]:

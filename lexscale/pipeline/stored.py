@@ -6,17 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from lexscale.engines import open_engine
+from lexscale.engines.opening import engine_for, written_tables
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
 from lexscale.options import AnalyzeSettings, WorkerSettings
 from lexscale.pipeline.grouping import Grouping
+from lexscale.pipeline.inventory import missing_shards
 from lexscale.pipeline.layout import lay_out, surveyor_of
 from lexscale.pipeline.store import Store
 from lexscale.pipeline.survey import Survey
 from lexscale.settings import suggest, values_of
 from lexscale.warehouse import schemas
-from lexscale.warehouse.folder import Warehouse
+from lexscale.warehouse.folder import STAGING, Warehouse
 from lexscale.warehouse.schemas import Span
 from lexscale.warehouse.staging import Staging
 
@@ -37,31 +38,38 @@ def open_corpora(
     names: Sequence[str], options: WorkerSettings, spark: Any
 ) -> Iterator[tuple[Engine, list[StoredCorpus]]]:
     """An engine and these corpora, or the only one if none is named. The warehouse is locked meanwhile."""
-    warehouse = Warehouse.with_tables(options.warehouse)
-    with open_engine(options.engine, options.workers, spark) as engine, warehouse.locked():
-        runs = sorted(engine.read(warehouse.path("runs")).to_pylist(), key=lambda run: run["started_at"])
-        latest = {run["corpus"]: run for run in runs}
+    warehouse = Warehouse.existing(options.warehouse, options.catalog)
+    with engine_for(warehouse, options, spark) as engine, warehouse.locked() as warehouse:
+        written_tables(tables := engine.tables(warehouse), warehouse)
+        runs = sorted(tables.read("runs").to_pylist(), key=lambda run: run["started_at"])
+        latest = {run["corpus"]: run for run in runs if run["status"] != "interrupted"}
         if not names and len(latest) > 1:
             raise LexscaleError(f"name a corpus; the warehouse has {', '.join(map(repr, sorted(latest)))}")
-        for name in names:
+        staging, corpora = warehouse.path(warehouse.make_folder(STAGING)), []
+        for name in dict.fromkeys(names or latest):
             if name not in latest:
                 raise LexscaleError(f"{warehouse.root}: no corpus is named {name!r}; {suggest(name, sorted(latest))}")
-        yield engine, [_open(engine, warehouse, latest[name]) for name in dict.fromkeys(names or latest)]
+            if latest[name]["status"] != "finished":
+                raise LexscaleError(f"the last analysis of {name!r} did not finish; run 'lexscale analyze' on it again")
+            store = Store(tables, Staging(staging, name, latest[name]["run_id"]))
+            if (corpus := stored_corpus(engine, warehouse, store, staging)) is None:
+                raise LexscaleError(
+                    f"{warehouse.root}: some stored tokens of {name!r} are gone; run 'lexscale analyze' again"
+                )
+            corpora.append(corpus)
+        yield engine, corpora
 
 
-def _open(engine: Engine, warehouse: Warehouse, run: dict[str, Any]) -> StoredCorpus:
-    name, stored = run["corpus"], json.loads(run["settings"])
-    if run["status"] != "finished":
-        raise LexscaleError(f"the last analysis of {name!r} did not finish; run 'lexscale analyze' on it again")
+def stored_corpus(engine: Engine, warehouse: Warehouse, store: Store, staging: str) -> StoredCorpus | None:
+    """The corpus as its tables have it, if they are of one run and its shards are there."""
+    runs = [run for run in store.runs if run["status"] != "interrupted"]
+    spans = sorted((Span(**values_of(Span, row)) for row in store.read(schemas.SPANS)), key=lambda span: span.sequence)
+    if not spans or runs[-1]["status"] != "finished" or missing_shards(warehouse, {span.shard for span in spans}):
+        return None
+    name, stored = runs[-1]["corpus"], json.loads(runs[-1]["settings"])
     root = stored.pop("root")
     settings = AnalyzeSettings(**stored)
-    staging = Staging(warehouse.path(warehouse.make_folder("staging")), name, run["run_id"])
-    store = Store(engine, warehouse, staging)
-    spans = [Span(**values_of(Span, row)) for row in store.read(schemas.SPANS)]
-    spans.sort(key=lambda span: span.sequence)
-    if not spans or {span.shard for span in spans} - warehouse.shards(name):
-        raise LexscaleError(f"{warehouse.root}: some stored tokens of {name!r} are gone; run 'lexscale analyze' again")
     metadata = {row["path"]: dict(row["metadata"]) for row in store.read(schemas.FILES)}
     grouping = Grouping.of(settings.group_by, name, root, metadata)
-    survey, duplicates = lay_out(engine, warehouse, spans, grouping, settings, staging.folder)
-    return StoredCorpus(name, run["run_id"], settings, survey, duplicates, surveyor_of(engine, spans), store)
+    survey, duplicates = lay_out(engine, warehouse, spans, grouping, settings, staging)
+    return StoredCorpus(name, runs[-1]["run_id"], settings, survey, duplicates, surveyor_of(engine, spans), store)

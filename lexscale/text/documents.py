@@ -14,7 +14,7 @@ class Source:
 
     path: str  # absolute, or a URI
     size: int
-    modified_ns: int
+    fingerprint: str  # differs whenever the content may; empty if nothing tells
     encoding: str
 
 

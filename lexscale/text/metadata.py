@@ -72,7 +72,7 @@ def _rows(file: str) -> dict[str, dict[str, str]]:
     rows: dict[str, dict[str, str]] = {}
     reading = Reading(format=None if file.lower().endswith((".jsonl", ".parquet")) else "csv", text_column="path")
     try:
-        batches = list(read_part(Part(Source(file, entry.size, 0, "utf-8")), reading))
+        batches = list(read_part(Part(Source(file, entry.size, "", "utf-8")), reading))
     except LexscaleError as error:  # The reader's remedies are flags that do not apply to this file.
         cause = str(error).rpartition(";")[0] or error
         raise LexscaleError(f"{cause}; --metadata takes a CSV in UTF-8 with a column named path") from None

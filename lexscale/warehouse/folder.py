@@ -1,28 +1,27 @@
-"""The folder that holds the tables and the shards, with its format version and its lock."""
+"""The root of a warehouse: its format version, its catalog, its lock, and the files that lexscale may delete."""
 
 import contextlib
 import hashlib
 import json
-import os
 import re
-import shutil
-from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lexscale import locations
 from lexscale.errors import LexscaleError
-from lexscale.progress import log
 from lexscale.text.sources import WAREHOUSE_MARKER, is_litter
-from lexscale.warehouse.shards import PARTS
+from lexscale.warehouse.locks import LOCK, Lock, lock_of
 
-if TYPE_CHECKING:
-    import filelock
+FORMAT_VERSION = 2
+SHARDS, WORK, STAGING = "shards", "work", "staging"
+KEY = "c[0-9a-f]{16}"
 
-FORMAT_VERSION = 1
-_LOCK = ".lock"
+# All that lexscale writes in those three folders. It deletes nothing else.
+_OWN = re.compile(
+    r"[0-9a-f]{32}\.(tokens|words|documents)\.parquet|[a-z_]+-[0-9a-f]{32}\.(parquet|arrow)|\.lexscale-[0-9a-f]{32}"
+    rf"|sums-\d+-[0-9a-f]{{32}}-[0-9a-f]{{32}}\.npz|\d{{8}}\.[a-z]+\.jsonl|running-{KEY}"
+)
 
 
 def corpus_key(corpus: str) -> str:
@@ -33,117 +32,114 @@ def corpus_key(corpus: str) -> str:
 @dataclass(frozen=True)
 class Warehouse:
     root: str
+    catalog: str | None = None  # the schema that holds the tables, if they are not folders of the root
+    turn: Lock | None = field(default=None, compare=False)  # Only the one that ``locked`` gives has it.
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Warehouse, (self.root, self.catalog)  # Workers commit and delete nothing.
 
     @classmethod
-    def at(cls, path: str) -> "Warehouse":
+    def at(cls, path: str, catalog: str | None = None) -> "Warehouse":
+        """The warehouse that is there, or would be made there. One that this version cannot read is refused."""
         root = locations.absolute(path)
-        if locations.is_uri(root):
-            raise LexscaleError(f"{root}: the warehouse must be a folder that every worker has mounted, not a URI")
         if re.search("[\x00-\x1f\x7f\ud800-\udfff]", root):
             raise LexscaleError(f"{root!r}: Delta needs a path of printable UTF-8; give another --warehouse")
-        return cls(root)
+        version, stored = _read_marker(root)
+        if version and catalog and catalog != stored:
+            place = f"the schema {stored}" if stored else "that folder"
+            raise LexscaleError(f"{root}: its tables are in {place}; drop --catalog, or give --warehouse a new folder")
+        return cls(root, catalog or stored)
 
     @classmethod
-    def with_tables(cls, path: str) -> "Warehouse":
-        """A warehouse that a run has written to."""
-        warehouse = cls.at(path)
-        if not (warehouse.exists() and "runs" in warehouse.tables()):
+    def existing(cls, path: str, catalog: str | None = None) -> "Warehouse":
+        if not (warehouse := cls.at(path, catalog)).exists():
             raise LexscaleError(f"{warehouse.root}: no warehouse is there; run 'lexscale analyze', or give --warehouse")
         return warehouse
 
     def path(self, relative: str) -> str:
         return f"{self.root}/{relative}"
 
-    def tables(self) -> list[str]:
-        """The tables that have a commit. A killed first run can leave a folder without one."""
-        return sorted(
-            folder.parent.name for folder in Path(self.root).glob("*/_delta_log") if any(folder.glob("*.json"))
-        )
-
     def exists(self) -> bool:
-        """Whether a warehouse is there. One that this version cannot read is refused."""
-        marker = Path(self.root, WAREHOUSE_MARKER)
-        try:
-            version = int(json.loads(marker.read_bytes())["format_version"])
-        except (FileNotFoundError, NotADirectoryError):
-            return False
-        except (ValueError, KeyError, TypeError):
-            raise LexscaleError(f'{marker}: damaged; it should read {{"format_version": {FORMAT_VERSION}}}') from None
-        if version > FORMAT_VERSION:
-            raise LexscaleError(
-                f"{self.root}: the warehouse has format {version}, and this lexscale reads up to {FORMAT_VERSION}; "
-                "upgrade lexscale"
-            )
-        return True
+        return bool(_read_marker(self.root)[0])
+
+    def mark(self) -> None:
+        """Give the warehouse this version's format. Format 1 lacks only things that are made when they are needed."""
+        if _read_marker(self.root)[0] != FORMAT_VERSION:
+            marker = {"format_version": FORMAT_VERSION} | ({"catalog": self.catalog} if self.catalog else {})
+            locations.write_whole(self.path(WAREHOUSE_MARKER), json.dumps(marker).encode() + b"\n")
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """Be the only run in the warehouse, making it if need be. One that is left without tables is removed."""
-        root = Path(self.root)
-        names = os.listdir(root) if root.is_dir() else []  # in one look, since another run may be making it
-        if root.is_file() or not (WAREHOUSE_MARKER in names or all(map(is_litter, names))):
-            raise LexscaleError(f"{root}: exists and is not a warehouse; give --warehouse a new or empty folder")
-        self.exists()  # A newer format is refused before anything is written.
-        made = [folder for folder in (root, *root.parents) if not folder.exists()]
-        lock = _lock(root)
+    def locked(self, tidy: bool = True) -> Iterator["Warehouse"]:
+        """Be the only run in the warehouse, making it if need be. One that is left empty is removed.
+
+        Unless ``tidy`` is off, whatever is staged is deleted, first and last.
+        """
+        names, entry = locations.names_in(self.root), locations.look_up(self.root)  # Another run may be making it.
+        if (entry and not entry.is_folder) or not (WAREHOUSE_MARKER in names or all(map(is_litter, names))):
+            raise LexscaleError(f"{self.root}: exists and is not a warehouse; give --warehouse a new or empty folder")
+        above = () if locations.is_uri(self.root) else (Path(self.root), *Path(self.root).parents)
+        made, lock = [str(folder) for folder in above if not folder.exists()], lock_of(self.root)
+        lock.acquire()
         try:
-            if not self.exists():
-                (root / ".marker").write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
-                (root / ".marker").replace(root / WAREHOUSE_MARKER)
-            shutil.rmtree(root / "staging", ignore_errors=True)
-            yield
+            mine = replace(self, turn=lock)
+            if self != self.at(self.root, self.catalog):
+                raise LexscaleError(f"{self.root}: another run has just given it a catalog; try again")
+            if new := not self.exists():
+                self.mark()
+            mine.remove(self.own_files(STAGING) if tidy else ())
+            try:
+                yield mine
+            finally:
+                if tidy and lock.is_mine():
+                    mine.remove(self.own_files(STAGING))
+                    locations.remove_if_empty(self.path(STAGING))
+                    if new and all(
+                        is_litter(name) or name == WAREHOUSE_MARKER for name in locations.names_in(self.root)
+                    ):
+                        locations.remove(map(self.path, (WAREHOUSE_MARKER, LOCK)))
+                        locations.remove_if_empty(*made)
         finally:
-            shutil.rmtree(root / "staging", ignore_errors=True)
-            if {name for name in os.listdir(root) if not is_litter(name)} <= {WAREHOUSE_MARKER}:
-                for name in (WAREHOUSE_MARKER, _LOCK):
-                    (root / name).unlink(missing_ok=True)
-                _remove_empty(made)
             lock.release()
 
+    def check_turn(self) -> None:
+        """Call this before each step that another run could not live with: a commit, or a deletion."""
+        if not (self.turn and self.turn.is_mine()):
+            raise LexscaleError(
+                f"{self.root}: this run could not renew its lease in time, and has stopped; run it again"
+            )
+
     def make_folder(self, relative: str) -> str:
-        Path(self.root, relative).mkdir(parents=True, exist_ok=True)
+        locations.make_folder(self.path(relative))
         return relative
 
-    def shards(self, corpus: str) -> set[str]:
-        """The whole shards that lie in the corpus's folder, whether or not a span refers to them."""
-        found = Counter(_shard_of(corpus, file) for file in Path(self.root, shard_folder(corpus)).glob("*.parquet"))
-        return {shard for shard, files in found.items() if files == len(PARTS)}
+    def own_files(self, *folders: str) -> set[str]:
+        """What lexscale wrote in these folders, whether or not anything refers to it, as paths from the root."""
+        return {
+            f"{folder}/{name}"
+            for folder in folders
+            for name in locations.names_in(self.path(folder))
+            if _OWN.fullmatch(name)
+        }
 
-    def remove_shards(self, corpus: str, keep: Collection[str]) -> None:
-        """Delete the shards of a corpus but for those in ``keep``. Call this only with the lock."""
-        folder = Path(self.root, shard_folder(corpus))
-        for file in folder.glob("*.parquet"):
-            if _shard_of(corpus, file) not in keep:
-                file.unlink()
-        _remove_empty([folder, folder.parent])
-
-
-def _lock(root: Path) -> "filelock.BaseFileLock":
-    import filelock
-
-    lock, waiting = filelock.FileLock(root / _LOCK), False
-    while not lock.is_locked:
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-            with contextlib.suppress(FileNotFoundError):  # A first run that fails takes the folder with it.
-                lock.acquire(blocking=waiting)
-        except filelock.Timeout:
-            log.warning("Waiting for another run to finish with the warehouse")
-            waiting = True
-        except OSError as error:
-            raise LexscaleError(f"{root}: {error.strerror}; give --warehouse a folder that you can write to") from None
-    return lock
+    def remove(self, files: Iterable[str]) -> None:
+        self.check_turn()
+        locations.remove(map(self.path, files))
 
 
-def shard_folder(corpus: str) -> str:
-    return f"shards/{corpus_key(corpus)}"
-
-
-def _shard_of(corpus: str, file: Path) -> str:
-    return f"{shard_folder(corpus)}/{file.name.partition('.')[0]}"
-
-
-def _remove_empty(folders: list[Path]) -> None:
-    for folder in folders:
-        with contextlib.suppress(OSError):
-            folder.rmdir()
+def _read_marker(root: str) -> tuple[int, str | None]:
+    """The format version, which is 0 where there is no warehouse, and the catalog."""
+    marker = f"{root}/{WAREHOUSE_MARKER}"
+    try:
+        with locations.open_file(marker) as file:
+            content = json.load(file)
+        version = int(content["format_version"])
+    except (FileNotFoundError, NotADirectoryError):
+        return 0, None
+    except (ValueError, KeyError, TypeError):
+        raise LexscaleError(f'{marker}: damaged; it should read {{"format_version": {FORMAT_VERSION}}}') from None
+    if version > FORMAT_VERSION:
+        raise LexscaleError(
+            f"{root}: the warehouse has format {version}, and this lexscale reads up to {FORMAT_VERSION}; "
+            "upgrade lexscale"
+        )
+    return version, content.get("catalog")

@@ -137,6 +137,20 @@ class HistoryRow(OfText):
 
 
 @dataclass(frozen=True)
+class DriftRow(OfText):
+    part: str = column("whole, for windows spread over the text, or end, for its last")
+    tokenizer: str = column("The tokenizer")
+    segment_length: int = column("The tokens in a segment")
+    window_tokens: int = column("The tokens in a window")
+    windows: int = column("The windows that were measured")
+    alpha: float | None = column("Their mean Taylor exponent; null if none has one")
+    beta: float | None = column("Their mean Zipf exponent under f1")
+    baseline_alpha: float | None = column("The same in the last run that was within the limits, or was accepted")
+    baseline_beta: float | None = column("The same for beta")
+    exceeded: bool = column("Whether it failed the job")
+
+
+@dataclass(frozen=True)
 class RunRow:
     started_at: datetime = column("When the run began")
     finished_at: datetime | None = column("When it finished")
@@ -156,7 +170,7 @@ class Span:
 
     source: str = column("The path of the input; empty for sorted rows, which each name their own")
     sequence: int = column("The place of the span in the order of the corpus, from 0")
-    fingerprint: str = column("The size and the modification time of the source when it was read")
+    fingerprint: str = column("The size and the times of the source when it was read")
     recipe: str = column("The tokenizer, encoding and clean-up, with their versions, as JSON")
     shard: str = column("The shard, relative to the warehouse")
     start: int = column("The first token, as a row of the tokens of the shard")
@@ -175,7 +189,8 @@ WORD_STATS = Table("word_stats", (WordRow,))
 SPECTRA = Table("spectra", (SpectrumRow,))
 TAYLOR_FITS = Table("taylor_fits", (OfText, TaylorFit))
 ZIPF_FITS = Table("zipf_fits", (OfText, ZipfFit))
-HISTORY = Table("history", (HistoryRow,), keeps_the_past=True)
+HISTORY = Table("history", (HistoryRow,))
+DRIFT = Table("drift", (DriftRow,))
 GROWTH = Table("growth", (OfText, Growth))
 LAW_FITS = Table("law_fits", (OfText, Profile))
 CURVES = Table("curves", (CurvePoint,))
@@ -203,4 +218,4 @@ OPTIONAL = (
     SCORECARDS,
     TRAINING_STEPS,
 )
-TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, *OPTIONAL, HISTORY, RUNS, SPANS)
+TABLES = (FILES, TEXTS, WORD_STATS, SPECTRA, TAYLOR_FITS, ZIPF_FITS, *OPTIONAL, HISTORY, DRIFT, RUNS, SPANS)

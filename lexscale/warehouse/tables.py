@@ -37,7 +37,6 @@ class _Partitioned:
 class Table:
     name: str
     rows: tuple[type, ...]  # the dataclasses whose fields are its columns, after corpus and run_id
-    keeps_the_past: bool = False  # whether a run adds its rows, and does not replace its corpus's
 
     @property
     def schema(self) -> pa.Schema:

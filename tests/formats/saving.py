@@ -66,7 +66,7 @@ def read(name, content=None, encoding="utf-8", piece_bytes=None, **settings):
     """Save a file and read it back: each document's text, its member if any, and its columns that are not null."""
     if content is not None:
         Path(name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-    source, reading, rows = Source(str(name), Path(name).stat().st_size, 0, encoding), Reading(**settings), []
+    source, reading, rows = Source(str(name), Path(name).stat().st_size, "", encoding), Reading(**settings), []
     for piece in plan_pieces([source], reading, 1, piece_bytes):
         for batch in (batch for part in piece for batch in read_part(part, reading)):
             columns = {key: values.to_pylist() for key, values in batch.columns.items()}

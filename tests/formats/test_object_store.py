@@ -1,42 +1,14 @@
 """Input from an S3 bucket, on a mock server that the test starts."""
 
 import json
-import os
 import subprocess
 import sys
 
-import boto3
 import corpora
-import pytest
 import saving
-from moto.server import ThreadedMotoServer
 
 ROWS = corpora.records(3, 120)
 NAMES = ["a.txt", "b c/é.jsonl", "b c/d.parquet", "e.csv.gz", "f.tsv.zip"]
-
-
-@pytest.fixture
-def bucket(here, monkeypatch):
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    for name in [name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-    environment = {
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
-        "AWS_REGION": "us-east-1",
-        "AWS_ACCESS_KEY_ID": "dummy",
-        "AWS_SECRET_ACCESS_KEY": "dummy",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_CONFIG_FILE": str(here / "none"),
-        "AWS_SHARED_CREDENTIALS_FILE": str(here / "none"),
-    }
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
-    try:
-        store = boto3.Session().resource("s3", "us-east-1", endpoint_url=environment["AWS_ENDPOINT_URL"])
-        yield store.create_bucket(Bucket="texts")
-    finally:
-        server.stop()
 
 
 def analyze(*arguments):

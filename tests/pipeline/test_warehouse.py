@@ -12,8 +12,8 @@ import pytest
 import tables
 
 import lexscale
-from lexscale.engines.local import LocalEngine
-from lexscale.warehouse import folder, schemas
+from lexscale.engines.delta_folders import DeltaFolders
+from lexscale.warehouse import folder, locks, schemas
 
 WAREHOUSE = "lexscale-warehouse"
 
@@ -103,15 +103,15 @@ def test_no_warehouse_is_read_as_input(here):
 
 
 def test_a_run_that_dies_between_tables_is_reported_and_then_completed(stored, command, monkeypatch):
-    write = LocalEngine.write
+    write = DeltaFolders.write
 
-    def fail_at_spectra(self, path, table, *rest):
+    def fail_at_spectra(self, table, *rest, **more):
         if table is schemas.SPECTRA:
             raise OSError("No space left on device")
-        write(self, path, table, *rest)
+        write(self, table, *rest, **more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(LocalEngine, "write", fail_at_spectra)
+        patch.setattr(DeltaFolders, "write", fail_at_spectra)
         assert command("analyze", "books", "--max-tokens", 500)[0] == 1
     status, _, errors = command("sql", "select * from spectra")
     assert (status, "different runs" in errors) == (0, True)
@@ -136,7 +136,7 @@ def test_runs_at_once_take_turns(here):
 def test_a_run_that_waits_outlives_a_first_run_that_fails(here, monkeypatch):
     corpora.write_files("books", 0, [300])
     waiting = threading.Event()
-    monkeypatch.setattr(folder.log, "warning", lambda *_: waiting.set())
+    monkeypatch.setattr(locks.log, "warning", lambda *_: waiting.set())
     second = threading.Thread(target=lexscale.analyze, args=["books"], kwargs={"simulations": 0})
     with folder.Warehouse.at(WAREHOUSE).locked():
         second.start()
@@ -146,14 +146,14 @@ def test_a_run_that_waits_outlives_a_first_run_that_fails(here, monkeypatch):
 
 
 def test_a_newer_format_is_refused(stored, command):
-    Path(WAREHOUSE, "lexscale-warehouse.json").write_text('{"format_version": 2}')
+    Path(WAREHOUSE, "lexscale-warehouse.json").write_text('{"format_version": 3}')
     for arguments in (["analyze", "books"], ["sql", "select 1"]):
         status, _, errors = command(*arguments)
         assert (status, "upgrade lexscale" in errors) == (1, True)
 
 
 def test_every_column_has_a_comment(stored):
-    for table in set(schemas.TABLES) - set(schemas.OPTIONAL):
+    for table in set(schemas.TABLES) - {*schemas.OPTIONAL, schemas.DRIFT}:
         fields = deltalake.DeltaTable(f"{WAREHOUSE}/{table.name}").schema().fields
         assert [field.name for field in fields if field.metadata["comment"]] == table.full_schema.names
 

@@ -51,7 +51,7 @@ def test_each_engine_updates_the_others_warehouse(spark, here):
     files = corpora.write_files("books", 0, [800, 900])
     shared = {"warehouse": warehouse, "segment_length": 50, "simulations": 0}
     lexscale.analyze("books/a", corpus=other, spark=spark, **shared)
-    for table in set(schemas.TABLES) - set(schemas.OPTIONAL):
+    for table in set(schemas.TABLES) - {*schemas.OPTIONAL, schemas.DRIFT}:
         fields = deltalake.DeltaTable(Path(here, warehouse, table.name).as_uri()).schema().fields
         assert [field.name for field in fields if field.metadata["comment"]] == table.full_schema.names
 

@@ -15,7 +15,6 @@ import lexscale
 pytestmark = pytest.mark.spark
 
 ROOT = Path(__file__).parents[2]
-DELTA = ["--properties-file", ROOT / "conf/spark-local.conf"]
 
 
 def submit(*arguments):
@@ -28,7 +27,7 @@ def submit(*arguments):
 def test_the_job_as_its_docstring_gives_it(here):
     corpora.write_files("books", 0, [900, 800])
     config = ["--config", ROOT / "conf/books.yml"]
-    job = submit(*DELTA, ROOT / "jobs/analyze.py", *config, "--segment-length", "50", "--json")
+    job = submit(ROOT / "jobs/analyze.py", *config, "--segment-length", "50", "--json")
     assert job.returncode == 0, job.stderr
     assert [text["tokens"] for text in json.loads(job.stdout[job.stdout.index("{\n") :])["texts"]] == [900, 800]
     assert [run["engine"] for run in tables.rows("lexscale-warehouse", "runs")] == ["spark"]
@@ -46,10 +45,10 @@ def test_the_command_starts_its_own_spark_and_keeps_its_output_clean(here):
     assert sorted(os.listdir()) == ["books", "lexscale-warehouse"]
 
 
-def test_a_spark_without_delta_names_the_remedy(here):
+def test_a_spark_without_delta_names_the_remedy_where_it_is_needed(here):
     corpora.write_files("books", 0, [10])
-    job = submit(ROOT / "jobs/run.py", "analyze", "books")
+    lexscale.analyze("books", simulations=0)
+    job = submit(ROOT / "jobs/run.py", "sql", "select 1")
     assert job.returncode == 1
     assert "error: this Spark has no Delta Lake; start it with --packages io.delta:" in job.stdout + job.stderr
     assert "Traceback" not in job.stdout + job.stderr
-    assert os.listdir() == ["books"]
