@@ -14,6 +14,10 @@ def read(warehouse, table):
     return pa.RecordBatchReader.from_stream(delta.scan(), pa.schema(delta.schema().to_arrow())).read_all()
 
 
+def exists(warehouse, table):
+    return any(Path(warehouse, table).glob("_delta_log/*.json"))
+
+
 def rows(warehouse, table, without=("run_id",)):
     """A table's rows in a fixed order."""
     found = read(warehouse, table).to_pylist()

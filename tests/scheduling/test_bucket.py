@@ -25,7 +25,7 @@ def test_every_command_on_a_warehouse_in_a_bucket(bucket):
     def run(*arguments):
         print(json.dumps(arguments), file=process.stdin, flush=True)
         status, output = json.loads(process.stdout.readline())
-        return json.loads(output) if not status else status
+        return status or json.loads(output)
 
     def keys():
         return {one.key for one in bucket.objects.all() if not one.key.endswith("/")}

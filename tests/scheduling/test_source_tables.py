@@ -109,7 +109,8 @@ def test_spark_changes_a_table_with_deletion_vectors_and_both_engines_follow(spa
     for statement in (
         "select 1",
         f"delete from {table} where id = 5",
-        f"merge into {table} t using changes s on s.id = t.id when matched then update set * when not matched then insert *",
+        f"merge into {table} t using changes s on s.id = t.id "
+        "when matched then update set * when not matched then insert *",
         f"optimize {table}",
     ):
         spark.sql(statement).collect()
