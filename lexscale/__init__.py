@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lexscale.pipeline.zipf import zipf
     from lexscale.reporting.api import figures, report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DriftError",
     "LexscaleError",

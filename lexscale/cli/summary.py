@@ -21,7 +21,8 @@ def print_summary(analysis: Analysis) -> None:
     tokens = counted(sum(text.tokens for text in texts), "token")
     size = f"{tokens} of {counted(texts[0].types, 'type')}" if len(texts) == 1 else f"{len(texts):,} texts, {tokens}"
     origin = f"{counted(documents, 'document')} in " * (documents > files) + counted(files, "file")
-    print_text(f"{analysis.corpus}: {size}, from {origin}")
+    reuse = f" ({analysis.files_read:,} read, {analysis.files_reused:,} unchanged)" * bool(analysis.files_reused)
+    print_text(f"{analysis.corpus}: {size}, from {origin}{reuse}")
     if len(texts) == 1:
         _print_one(texts[0], length)
     else:
@@ -109,5 +110,6 @@ def _print_next_step(analysis: Analysis) -> None:
     corpus = analysis.corpus.replace("'", "''")
     query = f"select text, word, count from word_stats where corpus = '{corpus}' order by residual desc limit 20"
     quoted = shlex.quote(query) if set(query) & set('"$`\\!') else f'"{query}"'
-    print_text(f"The tables are in {warehouse}, for lexscale report, laws, control and compare. The burstiest words:")
+    place = analysis.settings.catalog or warehouse
+    print_text(f"The tables are in {place}, for lexscale report, laws, control and compare. The burstiest words:")
     print(printable(f"  lexscale sql{flag} {quoted}"))

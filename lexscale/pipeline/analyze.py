@@ -74,7 +74,8 @@ def _begin(
     options = load(AnalyzeSettings, config, {"paths": paths, **settings})
     get_tokenizer(options.tokenizer)  # A wrong name is refused once, and not for each file.
     warehouse = Warehouse.at(options.warehouse, options.catalog)
-    options = replace(options, paths=tuple(map(locations.absolute, options.paths)), warehouse=warehouse.root)
+    paths = tuple(map(locations.absolute, options.paths))
+    options = replace(options, paths=paths, warehouse=warehouse.root, catalog=warehouse.catalog)
     inputs = resolve_inputs(options, frame)
     with engine_for(warehouse, options, spark) as engine, warehouse.locked() as warehouse:
         if warehouse.turn and warehouse.turn.waited:  # The input may have changed meanwhile.

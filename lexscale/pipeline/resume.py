@@ -81,7 +81,7 @@ def _go_on(config: StrPath | None, spark: Any, given: dict[str, Any]) -> Iterato
         stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
         options = load(AnalyzeSettings, config, given, defaults=stored | ({"accept_drift": False} if fresh else {}))
         of_input = {name: stored[name] for name in INGEST_ONLY & stored.keys()}
-        options = replace(options, **of_input, warehouse=warehouse.root)
+        options = replace(options, **of_input, warehouse=warehouse.root, catalog=warehouse.catalog)
         if before.run_id != header.run_id or fresh:
             ingested = replace(ingested, read=0, reused=ingested.read + ingested.reused)
         with attempt_on(
