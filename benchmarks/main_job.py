@@ -1,6 +1,6 @@
 """The main job beside its peers: whole processes, one after another, with shards and tables written.
 
-    python benchmarks/main_job.py CORPUS PEERS [local] [sweep] [spark]
+    python benchmarks/main_job.py CORPUS PEERS [local] [files] [sweep] [cores] [spark]
 
 CORPUS is a folder of .txt files. PEERS is a script such that "python PEERS polars|spark CORPUS" prints a JSON object
 with the corpus's Taylor exponent as "alpha". docs/performance.md describes both.
@@ -8,25 +8,15 @@ with the corpus's Taylor exponent as "alpha". docs/performance.md describes both
 
 import argparse
 import json
-import os
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 
-from processes import Measured, measured
+from processes import LOCAL, SPARK, Measured, job, measured
 
 from lexscale.cli.output import print_table
 
-ROOT = Path(__file__).parents[1]
-LOCAL = [sys.executable, "-m", "lexscale", "analyze"]
-SPARK = ["spark-submit", "--properties-file", f"{ROOT}/conf/spark-local.conf", f"{ROOT}/jobs/analyze.py"]
-PARTS = ("local", "sweep", "spark")
-
-
-def job(command: list[str], *arguments: str) -> Measured:
-    with tempfile.TemporaryDirectory() as folder:
-        return measured([*command, *arguments, "--json", "--warehouse", f"{folder}/warehouse"])
+PARTS = ("local", "files", "sweep", "cores", "spark")
 
 
 def alpha_of(run: Measured) -> float:
@@ -38,7 +28,7 @@ def row(name: str, runs: list[Measured], baseline: list[Measured]) -> list[str]:
     seconds, other = (median(run.seconds for run in some) for some in (runs, baseline))
     spread = f"{min(run.seconds for run in runs):.1f} to {max(run.seconds for run in runs):.1f}"
     peak = max(run.peak_bytes for run in runs) / 1e9
-    return [name, f"{seconds:.1f}", spread, f"{other / seconds:.2f}x", f"{peak:.2f}", f"{alpha_of(runs[0]):.4f}"]
+    return [name, f"{seconds:.2f}", spread, f"{other / seconds:.2f}x", f"{peak:.2f}", f"{alpha_of(runs[0]):.4f}"]
 
 
 def main() -> None:
@@ -48,14 +38,22 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=PARTS)
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
-    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    corpus, peer = args.corpus, [sys.executable, args.peers]
+    corpus, peer, untested = args.corpus, [sys.executable, args.peers], ["--simulations", "0"]
     races = {
         "local": {"Polars": lambda: measured([*peer, "polars", corpus]), "lexscale": lambda: job(LOCAL, corpus)},
+        "files": {
+            "one text, no simulations": lambda: job(LOCAL, corpus, *untested),
+            "--group-by file, none": lambda: job(LOCAL, corpus, "--group-by", "file", *untested),
+            "--group-by file": lambda: job(LOCAL, corpus, "--group-by", "file"),
+        },
         "sweep": {"one length": lambda: job(LOCAL, corpus), "--sweep": lambda: job(LOCAL, corpus, "--sweep")},
+        "cores": {
+            "one core": lambda: job(["taskset", "--cpu-list", "0", *LOCAL], corpus),
+            "two cores": lambda: job(["taskset", "--cpu-list", "0,1", *LOCAL], corpus),
+        },
         "spark": {"PySpark": lambda: measured([*peer, "spark", corpus]), "Spark job": lambda: job(SPARK, corpus)},
     }
-    # Compiling the kernels, fetching Delta's jars and filling the disk cache happen once, and are not timed.
+    # Compiling the kernels and filling the disk cache happen once, and are not timed.
     job(LOCAL, corpus)
     if "spark" in args.parts:
         job(SPARK, str(min(Path(corpus).glob("*.txt"))))
