@@ -20,6 +20,7 @@ from pyarrow import fs
 from lexscale.errors import LexscaleError
 
 _URI = re.compile(r"([a-z][a-z0-9+.-]+)://([^/]*)(.*)", re.IGNORECASE | re.DOTALL)
+_SHORT_URI = re.compile(r"(file|dbfs):(?://)?(/(?!/).*)", re.DOTALL)
 _HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
 REQUESTS_AT_ONCE = 16
 
@@ -48,6 +49,9 @@ def is_remote(location: str) -> bool:
 
 def absolute(location: str) -> str:
     """The one spelling of a location that is stored and compared: with forward slashes, and none at the end."""
+    if short := _SHORT_URI.match(location):  # as Spark and Databricks write paths
+        mounted = short[1] == "file" or short[2].startswith("/Volumes/")
+        location = short[2] if mounted else f"/dbfs{short[2]}"
     match = _URI.match(location)
     if not match or match[1].lower() == "file":
         return os.path.abspath(match[3] if match else location).replace(os.sep, "/")

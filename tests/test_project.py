@@ -17,16 +17,40 @@ MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 LAYERS = {"cli": 4, "pipeline": 3, "reporting": 3, "lm": 2, "engines": 2, "warehouse": 1, "text": 0, "laws": 0}
 
 
+def imports():
+    """Each module's layer, or None at the top, with everything that it imports, wherever it does."""
+    for path in Path(ROOT, "lexscale").rglob("*.py"):
+        first = path.relative_to(ROOT / "lexscale").parts[0]
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), path
+                for name in node.names:
+                    module = f"{node.module}.{name.name}" if isinstance(node, ast.ImportFrom) else name.name
+                    yield first if first in LAYERS else None, path.name, module.split(".")
+
+
 def test_imports_run_one_way():
-    wrong = []
-    for layer, height in LAYERS.items():
-        for path in Path(ROOT, "lexscale", layer).rglob("*.py"):
-            nodes = ast.walk(ast.parse(path.read_bytes()))
-            for module in (node.module.split(".") for node in nodes if isinstance(node, ast.ImportFrom)):
-                if module[0] == "lexscale" and len(module) > 1 and LAYERS.get(module[1], -1) > height:
-                    wrong.append(f"{path.name} imports {'.'.join(module)}")
+    wrong = [
+        f"{file} imports {'.'.join(module)}"
+        for layer, file, module in imports()
+        if module[0] == "lexscale" and module[1:] and module[1] in LAYERS and module[1] != layer
+        if LAYERS[module[1]] >= LAYERS.get(layer, 9 if file.startswith("__") else -1)
+    ]
     assert wrong == []
     assert {path.parent.name for path in ROOT.glob("lexscale/*/__init__.py")} == set(LAYERS)
+
+
+def test_each_heavy_library_stays_in_its_layers():
+    allowed = {
+        "pyspark": {"engines", "pipeline"},  # the second for its annotations
+        "deltalake": {"engines", "reporting"},
+        "duckdb": {"engines", "reporting"},
+        "torch": {"lm"},
+        "matplotlib": {"reporting"},
+    }
+    found = {(module[0], layer) for layer, _, module in imports() if module[0] in allowed}
+    assert {(library, layer) for library, layer in found if layer not in allowed[library]} == set()
+    assert [file for layer, file, module in imports() if layer == "laws" and {"pyarrow", "locations"} & {*module}] == []
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -171,6 +171,7 @@ def _read_rows(reading: Reading, name: str, rows: pa.Table, _: Faults) -> Iterat
 
 
 def _ingest_piece(warehouse: Warehouse, folder: str, reading: Reading, piece: Piece) -> tuple[list[Extent], Faults]:
+    warehouse.check_shared(folder)
     writer, faults = ShardWriter(warehouse, folder, reading, sum(weight(part.source) for part in piece)), Faults()
     for path, _, documents in _read_piece(reading, piece, faults):
         try:

@@ -116,6 +116,7 @@ def _by_range(rows: pa.Table, limits: pa.Table) -> Iterator[tuple[int, tuple[int
 def _gather(
     warehouse: Warehouse, folder: str, reading: Reading, received: Iterator[tuple[int, pa.Table]]
 ) -> tuple[int, list[Extent]]:
+    warehouse.check_shared(folder)
     buckets, parts = zip(*received, strict=True)
     rows = pa.concat_tables(parts).combine_chunks()
     del parts

@@ -112,6 +112,13 @@ class Warehouse:
         locations.make_folder(self.path(relative))
         return relative
 
+    def check_shared(self, relative: str) -> None:
+        """On a worker, before it writes into a folder that the driver has made."""
+        if not locations.is_uri(self.root) and not locations.look_up(self.path(relative)):
+            raise LexscaleError(
+                f"{self.root}: the workers cannot see this folder; name one in a bucket, a Volume or a shared mount"
+            )
+
     def own_files(self, *folders: str) -> set[str]:
         """What lexscale wrote in these folders, whether or not anything refers to it, as paths from the root."""
         return {
@@ -135,6 +142,8 @@ def _read_marker(root: str) -> tuple[int, str | None]:
         version = int(content["format_version"])
     except (FileNotFoundError, NotADirectoryError):
         return 0, None
+    except OSError as error:
+        raise LexscaleError(f"{root}: {error.strerror or error}; check the path, and your access to it") from None
     except (ValueError, KeyError, TypeError):
         raise LexscaleError(f'{marker}: damaged; it should read {{"format_version": {FORMAT_VERSION}}}') from None
     if version > FORMAT_VERSION:

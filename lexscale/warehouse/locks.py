@@ -3,6 +3,7 @@
 import contextlib
 import random
 import re
+import sys
 import threading
 import time
 import uuid
@@ -63,6 +64,8 @@ class DiskLock:
         return self._lock.is_locked
 
     def is_taken(self) -> bool:
+        if sys.platform == "win32":  # There the file goes with the lock.
+            return Path(self._lock.lock_file).exists()
         import fcntl
 
         try:

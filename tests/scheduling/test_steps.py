@@ -9,7 +9,9 @@ import pytest
 import tables
 
 import lexscale
+from lexscale import locations
 from lexscale.warehouse import shards
+from lexscale.warehouse.folder import Warehouse
 
 WAREHOUSE = "lexscale-warehouse"
 SETTINGS = {"segment_length": 40, "simulations": 20, "piece_bytes": 3000}
@@ -95,3 +97,26 @@ def test_status_shows_how_a_corpus_moves(here, command):
     output = command("status", name)[1]
     assert (f"{name}: its last run finished" in output, f"{new:.4f}  {new - old:+.4f}" in output) == (True, True)
     assert tables.snapshot(".") == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("dbfs:/Volumes/main/lex/w", "/Volumes/main/lex/w"),
+        ("dbfs:/mnt/w/", "/dbfs/mnt/w"),
+        ("dbfs:///mnt/w", "/dbfs/mnt/w"),
+        ("file:/srv/w", "/srv/w"),
+        ("s3a://bucket/w/", "s3a://bucket/w"),
+    ],
+)
+def test_paths_as_the_platforms_write_them(typed, meant):
+    assert locations.absolute(typed) == meant
+
+
+def test_a_folder_that_the_workers_cannot_see_is_named(here, command, monkeypatch):
+    corpora.write_files("in", 0, [90])
+    make = Warehouse.make_folder
+    monkeypatch.setattr(
+        Warehouse, "make_folder", lambda self, folder: folder if "shards" in folder else make(self, folder)
+    )
+    assert "the workers cannot see this folder" in command("analyze", "in")[2]
