@@ -14,7 +14,7 @@ from lexscale.warehouse import schemas
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-LAYERS = {"cli": 4, "pipeline": 3, "reporting": 3, "lm": 2, "engines": 2, "warehouse": 1, "text": 0, "laws": 0}
+LAYERS = {"cli": 5, "pipeline": 4, "reporting": 3, "lm": 2, "engines": 2, "warehouse": 1, "text": 0, "laws": 0}
 
 
 def imports():
