@@ -31,7 +31,7 @@ def alpha_with_interval(series: Series, length: int) -> tuple[TaylorFit | None, 
     whole, segments = series.sums(ranges, length), int(before[-1])
 
     def fit_of(sums: np.typing.NDArray[np.int64], summed: int) -> TaylorFit | str:
-        return fit_taylor(TaylorSums.of(*mean_and_std(sums[:, 0], sums[:, 1], summed)), length, segments)
+        return fit_taylor(TaylorSums.of(*mean_and_std(sums[0], sums[1], summed)), length, segments)
 
     if isinstance(fit := fit_of(whole, segments), str):
         return None, None

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexscale.laws.segments import Ids, Integers, add_rows, densify, sum_segments
+from lexscale.laws.segments import Ids, Integers, add_at, count_outside, densify, sum_segments
 from lexscale.stopping import stop_if_asked
 
 Floats = NDArray[np.float64]
 
 _LENGTH, _START, _WORD, _COUNT = range(4)
+_TOKENS_PER_WORD = 4  # With fewer for each word of the vocabulary, it pays to number the words that occur afresh.
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,11 @@ class Tally:
 
     lengths: tuple[int, ...]
     words: Ids  # every word of the stretch, once
-    sums: Integers  # for each word its count, then for each length its count and squared count summed over segments
+    # A column for each word: its count, then for each length its count and squared count summed over segments.
+    sums: Integers
     # The segments that the stretch holds only a part of, in rows of: which length, the segment's start, word, count.
     fragments: Integers
+    room: Integers | None = None  # if ``sums`` is the start of a wider array of zeros, in which it can grow
 
     @property
     def nbytes(self) -> int:
@@ -30,7 +33,11 @@ class Tally:
 
     def moments(self, which: int, segments: int) -> tuple[Floats, Floats]:
         """Each word's mean and deviation at ``lengths[which]``. The tally must be of a whole text."""
-        return mean_and_std(self.sums[:, 1 + 2 * which], self.sums[:, 2 + 2 * which], segments)
+        return mean_and_std(self.sums[1 + 2 * which], self.sums[2 + 2 * which], segments)
+
+    def at_first_length(self) -> "Tally":
+        fragments = self.fragments[self.fragments[:, _LENGTH] == 0]
+        return Tally(self.lengths[:1], self.words, self.sums[:3].copy(), fragments)
 
     def renumbered(self, new_ids: Ids) -> "Tally":
         fragments = self.fragments.copy()
@@ -41,7 +48,9 @@ class Tally:
         """A tally for each group of words that occurs."""
         fragments = dict(grouped(group_of_word[self.fragments[:, _WORD]]))
         for group, rows in grouped(group_of_word[self.words]):
-            sums = self.sums.take(rows, axis=0)
+            sums = np.empty((len(self.sums), len(rows)), np.int64)
+            for chosen, values in zip(sums, self.sums, strict=True):  # ``take`` would first copy all that has room.
+                values.take(rows, out=chosen, mode="clip")
             yield group, Tally(self.lengths, self.words[rows], sums, self.fragments[fragments.get(group, slice(0))])
 
 
@@ -64,46 +73,59 @@ class Tallier:
         No segment crosses one of the ascending ``bounds``: the text's two ends, or those of the documents that the
         ids lie in. Segments are laid from each bound on, and what is left before the next adds to the counts alone.
         """
-        dense, words, counts = self._densify(ids, vocabulary)
-        sums = np.empty((len(words), 1 + 2 * len(lengths)), np.int64)
-        sums[:, 0] = counts
+        sparse = len(ids) < _TOKENS_PER_WORD * vocabulary
+        dense, words = self._densify(ids, vocabulary) if sparse else (ids, np.arange(vocabulary, dtype=np.int32))
+        sums = np.zeros((1 + 2 * len(lengths), len(words)), np.int64)
         starts, stops, fragments = bounds[:-1] - position, bounds[1:] - position, [np.zeros((0, 4), np.int64)]
         for which, length in enumerate(lengths):
             ends = stops - (stops - starts) % length  # of the last whole segment
             firsts = np.where(starts < 0, starts % length, starts)
             lasts = np.maximum(np.minimum(ends, len(ids) - (len(ids) - starts) % length), firsts)
-            sum_segments(dense, np.column_stack([firsts, lasts])[firsts < lasts], length, sums, 1 + 2 * which)
+            ranges = np.column_stack([firsts, lasts])[firsts < lasts]
+            sum_segments(dense, ranges, length, sums[1 + 2 * which], sums[2 + 2 * which])
+            if not which:
+                sums[0] = sums[1]
+                count_outside(dense, ranges, sums[0])
             head, tail = firsts[0] - length, lasts[-1]
             for start in [head] * int(head > -length and firsts[0] <= ends[0]) + [tail] * int(tail < ends[-1]):
                 found, times = np.unique(ids[max(start, 0) : start + length], return_counts=True)
                 fragments.append(np.column_stack(np.broadcast_arrays(which, position + start, found, times)))
+        if not sums[0].all():
+            words, sums = words[sums[0] > 0], sums.compress(sums[0] > 0, axis=1)
         return Tally(lengths, words, sums, np.concatenate(fragments))
 
     def merge(self, tallies: Sequence[Tally], vocabulary: int, start: int, stop: int) -> Tally:
-        """Add up tallies that between them hold the tokens from ``start`` to ``stop``, and complete those segments."""
+        """Add up tallies that between them hold the tokens from ``start`` to ``stop``, and complete those segments.
+
+        The first is used up: the others may be added to it in place.
+        """
         lengths, fragments = tallies[0].lengths, np.concatenate([tally.fragments for tally in tallies])
         if len(tallies) == 1 and not len(fragments):
             return tallies[0]
         ends = fragments[:, _START] + np.array(lengths, np.int64)[fragments[:, _LENGTH]]
         complete = (fragments[:, _START] >= start) & (ends <= stop)
         which, segment, word, count = fragments[complete].T
-        rows, words, _ = self._densify(np.concatenate([*(t.words for t in tallies), word], dtype=np.int32), vocabulary)
-        sums = np.zeros((len(words), 1 + 2 * len(lengths)), np.int64)
+        places, words = self._densify(np.concatenate([*(t.words for t in tallies), word], dtype=np.int32), vocabulary)
+        room = tallies[0].room
+        if room is None or room.shape[1] < len(words):
+            room = np.zeros((1 + 2 * len(lengths), len(words) * 3 // 2), np.int64)
         for tally in tallies:
-            add_rows(sums, rows[: len(tally.words)], tally.sums)
-            rows = rows[len(tally.words) :]
-        cells = rows.astype(np.int64) * sums.shape[1] + 1 + 2 * which  # places in the flattened sums
-        keys, inverse = np.unique(np.unique(segment, return_inverse=True)[1] * sums.size + cells, return_inverse=True)
+            if tally.room is not room:
+                for total, values in zip(room, tally.sums, strict=True):
+                    add_at(total, places[: len(values)], values)
+            places = places[len(tally.words) :]
+        cells = (1 + 2 * which) * room.shape[1] + places  # in the flattened room
+        keys, inverse = np.unique(np.unique(segment, return_inverse=True)[1] * room.size + cells, return_inverse=True)
         counts = np.bincount(inverse, count).astype(np.int64)
         for power in (1, 2):
-            np.add.at(sums.reshape(-1), keys % sums.size + power - 1, counts**power)
-        return Tally(lengths, words, sums, fragments[~complete])
+            np.add.at(room.reshape(-1), keys % room.size + (power - 1) * room.shape[1], counts**power)
+        return Tally(lengths, words, room[:, : len(words)], fragments[~complete], room)
 
-    def _densify(self, ids: Ids, vocabulary: int) -> tuple[Ids, Ids, Integers]:
+    def _densify(self, ids: Ids, vocabulary: int) -> tuple[Ids, Ids]:
         if vocabulary > len(self._scratch):
             self._scratch = np.full(2 * vocabulary, -1, np.int32)
         dense = np.empty(len(ids), np.int32)
-        return dense, *densify(ids, self._scratch, dense)
+        return dense, densify(ids, self._scratch, dense)[0]
 
 
 def tally_stream(blocks: Iterable[Ids], vocabulary: int, lengths: tuple[int, ...], tokens: int) -> Tally:

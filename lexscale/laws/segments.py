@@ -9,6 +9,9 @@ from lexscale.jit import kernel
 Ids = NDArray[np.int32]
 Integers = NDArray[np.int64]
 
+_HALF, _LOW = uint64(32), uint64(2**32 - 1)
+_LAST_TICK = 2**32 - 1
+
 
 @kernel
 def densify(ids: Ids, scratch: Ids, dense: Ids) -> tuple[Ids, Integers]:
@@ -34,35 +37,50 @@ def densify(ids: Ids, scratch: Ids, dense: Ids) -> tuple[Ids, Integers]:
 
 
 @kernel
-def sum_segments(ids: Ids, ranges: Integers, length: int, sums: Integers, column: int) -> None:
-    """Sum each word's count, and its squared count, over segments of ``length``.
+def sum_segments(ids: Ids, ranges: Integers, length: int, totals: Integers, squares: Integers) -> None:
+    """Add each word's count, and its squared count, in every segment of ``length`` to ``totals`` and ``squares``.
 
-    The segments fill the ``ranges``, which are ascending rows of start and stop. ``sums[:, 0]`` holds each word's
-    count in all of ``ids``; the two results go to ``sums[:, column]`` and ``sums[:, column + 1]``.
+    The segments fill the ``ranges``, which are rows of start and stop.
     """
-    state = np.zeros(2 * len(sums), np.int64)
-    for word in range(len(sums)):
-        sums[word, column] = sums[word, 0]
-    reached = 0
-    for index in range(len(ranges) + 1):
-        first, last = (ranges[index, 0], ranges[index, 1]) if index < len(ranges) else (len(ids), len(ids))
-        for at in range(reached, first):
-            sums[ids[at], column] -= 1
-        for start in range(first, last, length):
+    # A word has two cells. The first holds its total and, above that, a mark: the clock at the start of the last
+    # segment that had the word, plus its count there. An older segment's mark lies below the clock and reads as zero,
+    # so nothing is cleared between segments. The second cell sums the counts that each token found before it.
+    state, clock = np.zeros(2 * len(totals), uint64), 0
+    for index in range(len(ranges)):
+        for start in range(ranges[index, 0], ranges[index, 1], length):
+            if clock + length > _LAST_TICK:
+                _empty(state, totals, squares)
+                clock = 0
+            floor = uint64(clock) << _HALF
             for place in range(uint64(start), uint64(start + length)):
-                # A word's mark is the segment's start plus its count there, so an older segment's reads as zero.
-                slot = uint64(2) * uint64(ids[place])
-                mark = max(state[slot], start)
-                state[slot] = mark + 1
-                state[slot + uint64(1)] += mark - start
-        reached = last
-    for word in range(len(sums)):  # c² = 2(0 + 1 + ... + (c - 1)) + c
-        sums[word, column + 1] = 2 * state[2 * word + 1] + sums[word, column]
+                slot = uint64(2) * uint64(np.uint32(ids[place]))
+                # In this form LLVM makes no branch of the maximum, which would be mispredicted and thrice as slow.
+                cell = max(state[slot], floor | (state[slot] & _LOW))
+                state[slot] = cell + uint64(2**32 + 1)
+                state[slot + uint64(1)] += (cell - floor) >> _HALF
+            clock += length
+    _empty(state, totals, squares)
 
 
 @kernel
-def add_rows(total: Integers, rows: Ids, values: Integers) -> None:
-    """``total[rows] += values``, without numpy's two copies."""
-    for at in range(len(rows)):
-        for column in range(values.shape[1]):
-            total[rows[at], column] += values[at, column]
+def _empty(state: NDArray[np.uint64], totals: Integers, squares: Integers) -> None:
+    for word in range(len(totals)):  # c² = 2(0 + 1 + ... + (c - 1)) + c
+        total = np.int64(state[2 * word] & _LOW)
+        totals[word] += total
+        squares[word] += 2 * np.int64(state[2 * word + 1]) + total
+        state[2 * word] = state[2 * word + 1] = 0
+
+
+@kernel
+def count_outside(ids: Ids, ranges: Integers, counts: Integers) -> None:
+    """Add the tokens that lie in none of the ascending ``ranges`` to their words' ``counts``."""
+    for index in range(len(ranges) + 1):
+        for at in range(ranges[index - 1, 1] if index else 0, ranges[index, 0] if index < len(ranges) else len(ids)):
+            counts[uint64(ids[at])] += 1
+
+
+@kernel
+def add_at(total: Integers, places: Ids, values: Integers) -> None:
+    """``total[places] += values``, without numpy's two copies."""
+    for at in range(len(places)):
+        total[uint64(places[at])] += values[at]

@@ -24,18 +24,16 @@ class Series:
         return ranges[ranges[:, 0] < ranges[:, 1]]
 
     def sums(self, ranges: Integers, length: int) -> Integers:
-        """Each word's count and squared count, summed over the segments in ``ranges``."""
-        start, stop = (ranges[0, 0], ranges[-1, 1]) if len(ranges) else (0, 0)
-        sums = np.zeros((len(self.counts), 3), np.int64)
-        sums[:, 0] = count_ids(self.ids[start:stop], len(self.counts))
-        sum_segments(self.ids[start:stop], ranges - start, length, sums, 1)
-        return sums[:, 1:]
+        """Each word's count and squared count (the two rows), summed over the segments in ``ranges``."""
+        sums = np.zeros((2, len(self.counts)), np.int64)
+        sum_segments(self.ids, ranges, length, *sums)
+        return sums
 
     def moments(self, length: int) -> tuple[Floats, Floats, int]:
         """Each word's mean and deviation, and the number of segments."""
         ranges = self.ranges(length)
         sums, segments = self.sums(ranges, length), int(np.diff(ranges).sum()) // length
-        return *mean_and_std(sums[:, 0], sums[:, 1], segments), segments
+        return *mean_and_std(sums[0], sums[1], segments), segments
 
 
 @kernel

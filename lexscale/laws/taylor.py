@@ -8,6 +8,7 @@ import numpy as np
 
 from lexscale.laws.moments import Floats
 from lexscale.laws.results import column
+from lexscale.laws.segments import Integers
 
 # Below these a fit says more about the text's length, or about a handful of words, than about its language.
 MIN_SEGMENTS, MIN_POINTS, MIN_SPREAD = 10, 20, 10
@@ -38,12 +39,16 @@ class TaylorSums:
     greatest_mean: float = 0.0
 
     @classmethod
-    def of(cls, mean: Floats, std: Floats) -> "TaylorSums":
-        mean, std = mean[std > 0], std[std > 0]
+    def of(cls, mean: Floats, std: Floats, words: Integers | None = None) -> "TaylorSums":
+        """The sums of one word at each mean and deviation, or of so many ``words``."""
+        varies = std > 0
+        mean, std = mean[varies], std[varies]
         if not len(mean):
             return cls()
+        words = np.ones(len(mean), np.int64) if words is None else words[varies]
         x, y = np.log10(mean), np.log10(std)
-        return cls(len(x), tuple(map(_exact_sum, (x, y, x * x, x * y, y * y))), float(mean.min()), float(mean.max()))
+        sums = tuple(_exact_sum(values, words) for values in (x, y, x * x, x * y, y * y))
+        return cls(int(words.sum()), sums, float(mean.min()), float(mean.max()))
 
     def __add__(self, other: "TaylorSums") -> "TaylorSums":
         return TaylorSums(
@@ -54,11 +59,11 @@ class TaylorSums:
         )
 
 
-def _exact_sum(values: Floats) -> Fraction:
-    """The sum of the values, each rounded to a multiple of 2^-56 and held as two integers."""
+def _exact_sum(values: Floats, times: Integers) -> Fraction:
+    """The sum of the values, so many times each, rounded to a multiple of 2^-56 and held as two integers."""
     high = np.rint(values * _LIMB)
     low = np.rint((values * _LIMB - high) * _LIMB)
-    return Fraction(int(high.astype(np.int64).sum()) * _LIMB + int(low.astype(np.int64).sum()), _LIMB**2)
+    return Fraction(int(high.astype(np.int64) @ times) * _LIMB + int(low.astype(np.int64) @ times), _LIMB**2)
 
 
 def fit_taylor(sums: TaylorSums, length: int, segments: int) -> TaylorFit | str:

@@ -126,15 +126,25 @@ def _sums(how: Counting, task: _Task, finisher: Finisher | None) -> Iterator[Sum
             yield ledger.unfinished(task.views)
             ledger = Ledger()
         shard_ids, words = shards.read_ids(part.shard), shards.read_words(part.shard)
-        new_ids, last = ledger.lexicon.add(words), None
+        new_ids, last = None, None
         for run, view in wanted:
             stop_if_asked()
             if run is not last:
-                run_ids, last = run.ids(shard_ids), run
+                run_ids, last, tallied = run.ids(shard_ids), run, dict[tuple[int, ...], Tally]()
             ids = run_ids[max(view.start - run.position, 0) : view.start + view.tokens - run.position]
             position = max(run.position - view.start, 0)
-            bounds = run.bounds if how.within_documents else np.array([0, view.tokens if finisher else _ENDLESS])
-            tally = ledger.tallier.tally(ids, len(words), view.lengths, position, bounds)
+            on_the_spot = finisher if len(ids) == view.tokens else None
+            end = view.tokens if on_the_spot else _ENDLESS
+            place = (view.start, len(ids), end, view.lengths[0])
+            if place in tallied and len(view.lengths) == 1:  # A sweep's starts of the text share these tokens.
+                tally = tallied[place].at_first_length()
+            else:
+                bounds = run.bounds if how.within_documents else np.array([0, end])
+                tally = tallied[place] = ledger.tallier.tally(ids, len(words), view.lengths, position, bounds)
+            if on_the_spot:
+                on_the_spot.add(view, words, tally)
+                continue
+            new_ids = ledger.lexicon.add(words) if new_ids is None else new_ids
             ledger.seen[view] = (ledger.seen.get(view, [position])[0], position + len(ids))
             ledger.add(view, tally.renumbered(new_ids))
             if finisher and ledger.seen[view] == (0, view.tokens):

@@ -7,7 +7,6 @@ from lexscale.laws.moments import Tallier, Tally
 from lexscale.pipeline.views import View
 from lexscale.pipeline.word_stats import Finisher
 from lexscale.text.lexicon import Lexicon
-from lexscale.text.strings import as_arrow
 from lexscale.warehouse.sums import Sums
 
 _MOST_UNMERGED = 64
@@ -28,13 +27,12 @@ class Ledger:
     def add(self, view: View, tally: Tally) -> None:
         tallies = self.tallies[view]
         tallies.append(tally)
-        if len(tallies) > _MOST_UNMERGED or sum(later.nbytes for later in tallies[1:]) > tallies[0].nbytes:
+        if len(tallies) > _MOST_UNMERGED or 4 * sum(later.nbytes for later in tallies[1:]) > tallies[0].nbytes:
             self.tallies[view] = [self._take(view)]
 
     def finish(self, view: View, finisher: Finisher) -> None:
         self.seen[view] = (0, view.tokens)
-        tally = self._take(view)
-        finisher.add(view, self.lexicon.strings.to_arrow().take(as_arrow(tally.words)), tally)
+        finisher.add(view, self.lexicon.strings, self._take(view))
 
     def unfinished(self, views: Sequence[View]) -> Sums:
         """Give up all the tallies, each under its view's place in ``views``."""

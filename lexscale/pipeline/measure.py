@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from lexscale.errors import LexscaleError
 from lexscale.laws.moments import Tallier
@@ -21,7 +22,7 @@ from lexscale.settings import load
 from lexscale.text.encoder import Encoder
 from lexscale.text.lexicon import Lexicon
 from lexscale.text.plain import read_plain
-from lexscale.text.strings import Ids, Strings, as_arrow
+from lexscale.text.strings import Ids, Strings
 from lexscale.text.tokenizers import get_tokenizer
 
 _BATCH = 1 << 16
@@ -51,11 +52,11 @@ def measure_ids(ids: Ids, words: Strings, options: MeasureSettings) -> Measureme
     length, tallier, batches, counts = options.segment_length, Tallier(), [], {}
     for view in views_of("", len(ids), length, options.sweep, None):
         tally = tallier.tally(ids[: view.tokens], len(words), view.lengths, 0, np.array([0, view.tokens]))
-        batch, summary = summarise(view, words.to_arrow().take(as_arrow(tally.words)), tally)
+        batch, summary = summarise(view, words, tally)
         batches.append(batch)
         counts[view] = [summary]
     (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [counts])
-    table = with_residuals([(batches[0], laws.taylor_at(length))])
+    table = pa.Table.from_batches([with_residuals(batches[0], laws.taylor_at(length))])
     return Measurement(**vars(laws), word_stats=table.sort_by([("count", "descending"), ("word", "ascending")]))
 
 

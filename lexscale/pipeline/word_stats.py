@@ -1,7 +1,7 @@
 """From finished tallies to rows of ``word_stats``, and to what the fits need."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import NamedTuple
@@ -11,11 +11,12 @@ import pyarrow as pa
 
 from lexscale import locations
 from lexscale.engines.protocol import Engine
-from lexscale.laws.moments import Tally
+from lexscale.laws.alike import kinds_of
+from lexscale.laws.moments import Floats, Tally, mean_and_std
 from lexscale.laws.taylor import TaylorFit, TaylorSums, residuals
 from lexscale.laws.zipf.spectrum import Spectrum
 from lexscale.pipeline.views import View
-from lexscale.text.strings import as_arrow
+from lexscale.text.strings import Strings, as_arrow
 from lexscale.warehouse.schemas import WORD_STATS
 from lexscale.warehouse.staging import Staging
 
@@ -48,25 +49,34 @@ class Counted:
         return cls(*([one for part in parts for one in getattr(part, each.name)] for each in fields(cls)))
 
 
-def summarise(view: View, words: pa.Array, tally: Tally) -> tuple[pa.RecordBatch, Summary]:
-    """The word, count, mean and std of each word of a finished tally; NaN stands for undefined."""
-    main = tally.moments(0, view.segments[0])
-    others = (tally.moments(which, view.segments[which]) for which in range(1, len(view.lengths)))
-    sums = (TaylorSums.of(*main), *(TaylorSums.of(*moments) for moments in others))
-    columns = [words, *map(as_arrow, (tally.sums[:, 0], *main))]
-    batch = pa.RecordBatch.from_arrays(columns, ["word", "count", "mean", "std"])
-    return batch, Summary(view, Spectrum.from_counts(tally.sums[:, 0]), sums)
+def summarise(view: View, words: Strings, tally: Tally) -> tuple[pa.RecordBatch, Summary]:
+    """Each word of a finished tally with its kind: a dictionary of count, mean and std, where NaN is undefined."""
+    sums = []
+    for which, segments in enumerate(view.segments):
+        counts, totals, squares = (tally.sums[row] for row in (0, 1 + 2 * which, 2 + 2 * which))
+        kinds, firsts, sizes = kinds_of(counts, totals, squares)
+        mean, std = mean_and_std(totals[firsts], squares[firsts], segments)
+        sums.append(TaylorSums.of(mean, std, sizes))
+        if not which:
+            values = pa.StructArray.from_arrays([*map(as_arrow, (counts[firsts], mean, std))], ["count", "mean", "std"])
+            kind = pa.DictionaryArray.from_arrays(as_arrow(kinds), values, safe=False)
+            spectrum = Spectrum(counts[firsts], sizes)
+    found = words.to_arrow().take(as_arrow(tally.words))
+    return pa.RecordBatch.from_arrays([found, kind], ["word", "kind"]), Summary(view, spectrum, tuple(sums))
 
 
-def with_residuals(batches: Iterable[tuple[pa.RecordBatch, TaylorFit | None]]) -> pa.Table:
-    """Batches of ``summarise`` as one table, with each word's residual from its text's line, and null for NaN."""
-    words, fits = zip(*batches, strict=True)
-    table, rows = pa.Table.from_batches(words), [len(batch) for batch in words]
-    mean, std = table["mean"].to_numpy(), table["std"].to_numpy()
-    alpha, c = np.repeat([(fit.alpha, fit.c) if fit else (np.nan, np.nan) for fit in fits], rows, axis=0).T
-    floats = {"mean": mean, "std": std, "residual": residuals(mean, std, alpha, c)}
-    columns = {name: pa.array(values, mask=np.isnan(values)) for name, values in floats.items()}
-    return pa.table({"word": table["word"], "count": table["count"], **columns})
+def with_residuals(batch: pa.RecordBatch, fit: TaylorFit | None) -> pa.RecordBatch:
+    """The word, count, mean, std and residual from its text's line of each word of ``summarise``; null for NaN."""
+    count, mean, std = map(np.asarray, batch["kind"].dictionary.flatten())
+    residual = residuals(mean, std, *((fit.alpha, fit.c) if fit else (np.nan, np.nan)))
+    kinds = np.asarray(batch["kind"].indices, np.intp)
+    columns = [batch["word"], as_arrow(count[kinds]), *(_nullable(values[kinds]) for values in (mean, std, residual))]
+    return pa.RecordBatch.from_arrays(columns, ["word", "count", "mean", "std", "residual"])
+
+
+def _nullable(values: Floats) -> pa.Array:
+    valid = np.packbits(~np.isnan(values), bitorder="little")
+    return pa.Array.from_buffers(pa.float64(), len(values), [pa.py_buffer(valid), pa.py_buffer(values)])
 
 
 class Finisher:
@@ -76,7 +86,7 @@ class Finisher:
         self._rows = 0
         self._counted = Counted()
 
-    def add(self, view: View, words: pa.Array, tally: Tally) -> None:
+    def add(self, view: View, words: Strings, tally: Tally) -> None:
         batch, summary = summarise(view, words, tally)
         self._counted.summaries.append(summary)
         if view.whole:
@@ -106,16 +116,17 @@ def stage_word_stats(
     return engine.map(partial(_stage_file, staging, length), tasks, lambda: None)
 
 
-def read_words(file: WordFile) -> list[pa.RecordBatch]:
+def read_words(file: WordFile, fits: Sequence[TaylorFit | None] | None = None) -> list[pa.RecordBatch]:
+    """Each text's words as ``with_residuals`` gives them."""
     filesystem, path = locations.resolve(file.path)
     with filesystem.open_input_stream(path) as source:
-        return list(pa.ipc.open_stream(source))
+        return list(map(with_residuals, pa.ipc.open_stream(source), fits or [None] * len(file.texts)))
 
 
 def _stage_file(staging: Staging, length: int, task: tuple[WordFile, list[TaylorFit | None]]) -> str:
     file, fits = task
-    batches = read_words(file)
-    rows = with_residuals(zip(batches, fits, strict=True))
+    batches = read_words(file, fits)
+    rows = pa.Table.from_batches(batches)
     codes = np.repeat(np.arange(len(batches), dtype=np.int32), [len(batch) for batch in batches])
     columns = {
         "text": pa.DictionaryArray.from_arrays(as_arrow(codes), file.texts),

@@ -48,6 +48,12 @@ class Staging:
         filesystem, path = locations.resolve(file)
         dictionary = [name for name in rows.column_names if name not in _DISTINCT]
         pq.write_table(
-            rows, path, filesystem=filesystem, use_dictionary=dictionary, write_statistics=["text"], store_schema=False
+            rows,
+            path,
+            filesystem=filesystem,
+            use_dictionary=dictionary,
+            write_statistics=["text"],
+            write_batch_size=1 << 14,
+            store_schema=False,
         )
         return file

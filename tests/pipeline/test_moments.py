@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexscale
+from lexscale.laws import segments
+from lexscale.laws.alike import kinds_of
 from lexscale.laws.moments import Tallier, mean_and_std
 from lexscale.laws.taylor import TaylorSums, shorter_length
 
@@ -36,8 +38,23 @@ def test_tallies_of_any_split_add_up_to_the_plain_sums(ids, lengths, data):
 
     sums = [plain_sums(ids, length, bounds.tolist()) for length in lengths]
     expected = {word: [n, *(one[word] for pair in sums for one in pair)] for word, n in Counter(ids).items()}
-    assert dict(zip(whole.words.tolist(), whole.sums.tolist(), strict=True)) == expected
+    assert dict(zip(whole.words.tolist(), whole.sums.T.tolist(), strict=True)) == expected
     assert not len(whole.fragments)
+
+
+@pytest.mark.parametrize("last_tick", [7, 30, 2**32 - 1])
+def test_the_kernel_starts_its_clock_again_before_it_overflows(monkeypatch, last_tick):
+    monkeypatch.setattr(segments, "_LAST_TICK", last_tick)
+    ids, sums = np.random.default_rng(0).integers(0, 5, 140, np.int32), np.zeros((2, 5), np.int64)
+    segments.sum_segments.py_func(ids, np.array([[0, 70], [70, 140]]), 7, *sums)
+    assert [dict(enumerate(row)) for row in sums.tolist()] == list(plain_sums(ids.tolist(), 7, [0, 140]))
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2, 2**40])] * 3), max_size=200))
+def test_words_with_the_same_sums_are_of_one_kind(triples):
+    kinds, firsts, sizes = kinds_of(*np.array(triples, np.int64).reshape(-1, 3).T.copy())
+    assert [triples[first] for first in firsts[kinds]] == triples
+    assert [(triples[first], size) for first, size in zip(firsts, sizes, strict=True)] == [*Counter(triples).items()]
 
 
 def test_positions_and_squares_past_32_bits():
@@ -46,7 +63,7 @@ def test_positions_and_squares_past_32_bits():
     left = tallier.tally(np.zeros(100_000, np.int32), 1, (length,), position, bounds)
     right = tallier.tally(np.zeros(200_000, np.int32), 1, (length,), position + 100_000, bounds)
     merged = tallier.merge([left, right], 1, position, position + 300_000)
-    assert merged.sums.tolist() == [[300_000, 200_000, 2 * 10**10]]
+    assert merged.sums.T.tolist() == [[300_000, 200_000, 2 * 10**10]]
     assert merged.fragments[:, [1, 3]].tolist() == [[10**12, 70_000], [10**12 + 300_000, 30_000]]
 
 
@@ -65,6 +82,7 @@ def test_taylor_sums_do_not_depend_on_order_or_split():
     order = np.random.default_rng(1).permutation(5000)
     parts = [TaylorSums.of(mean[rows], std[rows]) for rows in np.array_split(order, 17)]
     assert sum(parts, TaylorSums()) == TaylorSums.of(mean, std)
+    assert TaylorSums.of(mean, std, order % 5 + 1) == TaylorSums.of(*np.repeat([mean, std], order % 5 + 1, axis=1))
 
 
 @pytest.mark.parametrize("seed", range(3))
