@@ -9,6 +9,7 @@ import numpy as np
 from lexscale.engines.protocol import Engine
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, fit_zipf
+from lexscale.laws.zipf.inference import Map
 from lexscale.laws.zipf.results import ZipfResult
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.results import Laws
@@ -33,22 +34,27 @@ def fit(
         by_view[summary.view].append(summary)
     texts = [{view: by_view[view] for view in of_text} for of_text in views.values()]
     shorter = shorter_length([whole.tokens for whole, *_ in views.values()], settings.segment_length)
+    fit_some = partial(fit_texts, settings, len(texts), shorter)
+    if len(texts) == 1:
+        with stage("Fitting 1 text", None):
+            laws = fit_some(texts, lambda function, tests: engine.driver.map(function, tests, lambda: None))
+            return dict(zip(views, laws, strict=True))
     size = min(-(-len(texts) // (4 * engine.workers)), _TEXTS_IN_A_TASK)
     tasks = [texts[start : start + size] for start in range(0, len(texts), size)]
     with stage(f"Fitting {counted(len(texts), 'text')}", len(tasks)) as advance:
-        results = (engine if len(tasks) > 1 else engine.driver).map(
-            partial(fit_texts, settings, len(texts), shorter), tasks, advance
-        )
+        results = engine.map(fit_some, tasks, advance)
         return dict(zip(views, (laws for result in results for laws in result), strict=True))
 
 
-def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[Counts]) -> list[Laws]:
+def fit_texts(
+    settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[Counts], spread: Map = map
+) -> list[Laws]:
     results = []
     for counts in texts:
         stop_if_asked()
         whole, *starts = counts
         spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
-        zipf = _zipf_fits(spectrum, settings, texts_in_run)
+        zipf = _zipf_fits(spectrum, settings, texts_in_run, spread)
         notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note]
         note = "; ".join(filter(None, notes)) if whole.tokens else "no fits: the text has no tokens"
         taylor = tuple(fit for fit in (main, *others) if isinstance(fit, TaylorFit))
@@ -59,23 +65,24 @@ def fit_texts(settings: MeasureSettings, texts_in_run: int, shorter: int | None,
     return results
 
 
-def _zipf_fits(spectrum: Spectrum, settings: MeasureSettings, texts: int) -> ZipfResult:
+def _zipf_fits(spectrum: Spectrum, settings: MeasureSettings, texts: int, spread: Map) -> ZipfResult:
     """Texts of a sentence or two often have the same spectrum, and then share their simulations."""
-    fit_one = _remembered if len(spectrum.frequency) <= _FEW_FREQUENCIES else _fit_spectrum
+    if len(spectrum.frequency) > _FEW_FREQUENCIES:
+        return fit_zipf(spectrum, simulations=settings.simulations, seed=settings.seed, texts=texts, spread=spread)
     frequency, types = tuple(spectrum.frequency.tolist()), tuple(spectrum.types.tolist())
-    return fit_one(frequency, types, settings.simulations, settings.seed, texts)
+    return _remembered(frequency, types, settings.simulations, settings.seed, texts)
 
 
-def _fit_spectrum(
+@lru_cache(1 << 14)
+def _remembered(
     frequency: tuple[int, ...], types: tuple[int, ...], simulations: int | None, seed: int, texts: int
 ) -> ZipfResult:
     return fit_zipf(Spectrum(frequency, types), simulations=simulations, seed=seed, texts=texts)
 
 
-_remembered = lru_cache(1 << 14)(_fit_spectrum)
-
-
 def _spectrum(summaries: Sequence[Summary]) -> Spectrum:
+    if len(summaries) == 1:
+        return summaries[0].spectrum
     return Spectrum(
         np.concatenate([[], *(summary.spectrum.frequency for summary in summaries)]),
         np.concatenate([[], *(summary.spectrum.types for summary in summaries)]),

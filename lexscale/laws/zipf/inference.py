@@ -1,25 +1,37 @@
 """Zipf's law from a spectrum: the fits, their tests and the verdict."""
 
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import call
+from typing import Any, Literal
 
 from lexscale.laws.zipf import montecarlo
 from lexscale.laws.zipf.estimate import choose_xmin, estimate
 from lexscale.laws.zipf.models import F1, NAMES, NULL_BETA
 from lexscale.laws.zipf.results import ZipfFit, ZipfResult
 from lexscale.laws.zipf.sampling import Population
-from lexscale.laws.zipf.spectrum import Spectrum
+from lexscale.laws.zipf.spectrum import Floats, Spectrum
 from lexscale.laws.zipf.verdict import verdict
 from lexscale.laws.zipf.vuong import vuong
 
+Map = Callable[[Callable[[Any], Floats], Sequence[Any]], Iterable[Floats]]
+
 
 def fit_zipf(
-    spectrum: Spectrum, *, xmin: int | Literal["auto"] = 1, simulations: int | None, seed: int, texts: int = 1
+    spectrum: Spectrum,
+    *,
+    xmin: int | Literal["auto"] = 1,
+    simulations: int | None,
+    seed: int,
+    texts: int = 1,
+    spread: Map = map,
 ) -> ZipfResult:
     """Fit f1, f2 and f3 to the types that occur at least ``xmin`` times, taken as independent observations.
 
     With ``xmin="auto"`` the three share the cut-off that brings f1 closest to the data, and every simulated sample
-    chooses its own in the same way. The default ``simulations``, None, suit a run of so many ``texts``. The result
-    depends on the arguments alone.
+    chooses its own in the same way. The default ``simulations``, None, suit a run of so many ``texts``. The four
+    tests have their own random streams, and ``spread`` may run them at once. The result depends on the other
+    arguments alone.
     """
     if note := _obstacle(spectrum, 1 if xmin == "auto" else xmin):
         return ZipfResult((), note, f"{note}.")
@@ -34,22 +46,24 @@ def fit_zipf(
     null = Population(F1, NULL_BETA, cutoff, size, body)
     fitted = [Population(found.model, found.beta, cutoff, size, body) for found in estimates]
     untested = "that takes simulations"
-    null_rows, *rows = (population.plan()[1] for population in (null, *fitted))
-    if simulations != 0 and max(null_rows, *rows) > montecarlo.LARGEST_SAMPLE:
+    null_rows, *rows = (population.plan[1] if simulations != 0 else 0 for population in (null, *fitted))
+    if max(null_rows, *rows) > montecarlo.LARGEST_SAMPLE:
         simulations, untested = 0, f"a simulated sample would have over {montecarlo.LARGEST_SAMPLE:,} frequencies"
     lr_simulations, simulations = (
         montecarlo.default_simulations(texts, cost) if simulations is None else simulations
         for cost in (null_rows, max(null_rows, *rows))
     )
-    ratios = montecarlo.null_ratios(null, lr_simulations, seed) if lr_simulations else None
+    tests = [partial(montecarlo.distances, population, simulations, seed) for population in fitted]
+    tests.append(partial(montecarlo.null_ratios, null, lr_simulations, seed))
+    simulated = list(spread(call, tests)) if simulations else []
 
     fits = []
-    for found, population in zip(estimates, fitted, strict=True):
+    for found in estimates:
         lr_limit = lr_p_value = p_value = None
-        if ratios is not None:
-            lr_limit = montecarlo.upper_limit(ratios[found.model])
-            lr_p_value = montecarlo.p_value(found.lr, ratios[found.model])
-            p_value = montecarlo.p_value(found.ks, montecarlo.distances(population, simulations, seed))
+        if simulated:
+            ratios = simulated[-1][found.model]
+            lr_limit, lr_p_value = montecarlo.upper_limit(ratios), montecarlo.p_value(found.lr, ratios)
+            p_value = montecarlo.p_value(found.ks, simulated[found.model])
         z, z_p_value = vuong(found.pointwise, best.pointwise, types)
         fits.append(
             ZipfFit(

@@ -66,7 +66,7 @@ def _cutoff(population: Population) -> int | None:
 def batches(population: Population, simulations: int, seed: int, stream: int) -> Iterator[Samples]:
     """Samples in batches whose size, like the random stream, owes nothing to the machine."""
     sampler = Sampler(population, random_stream(seed, stream))
-    step = max(1, int(_BATCH / population.plan()[1]))
+    step = max(1, int(_BATCH / population.plan[1]))
     for done in range(0, simulations, step):
         stop_if_asked()
         yield sampler.draw(min(step, simulations - done))

@@ -7,6 +7,7 @@ upper bound: from f2 by inverting its survival function, and from f1 and f3 by r
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -48,6 +49,7 @@ class Population:
     size: int
     body: Spectrum | None = None
 
+    @cached_property
     def plan(self) -> tuple[int, float]:
         """The number of the model's frequencies to give to the multinomial, and the rows that a sample then takes."""
         widths = [2**power for power in range(3, 27)]
@@ -62,7 +64,7 @@ class Sampler:
     def __init__(self, population: Population, rng: np.random.Generator) -> None:
         self._population, self._rng = population, rng
         model, beta, xmin, size = population.model, population.beta, population.xmin, population.size
-        self._start = float(xmin + population.plan()[0])
+        self._start = float(xmin + population.plan[0])
         head = np.arange(xmin, self._start, dtype=float)
         chances = np.append(np.exp(log_pmf(model, head, beta, xmin)), survival(model, self._start, beta, xmin))
         body, body_types = population.body.tail(1) if population.body else (np.empty(0), np.empty(0))

@@ -76,7 +76,7 @@ def _ratios(subject: Subject, text: Text, fits: list[ZipfFit]) -> Plot:
     """The run kept only the limits, so its samples are drawn again from its seed."""
     null, seed = Population(F1, NULL_BETA, fits[0].xmin, fits[0].fitted_types), subject.settings[text.corpus]["seed"]
     stored = fits[0].lr_simulations
-    samples = min(stored, max(int(_MOST_SIMULATED_ROWS / null.plan()[1]), 20))
+    samples = min(stored, max(int(_MOST_SIMULATED_ROWS / null.plan[1]), 20))
 
     def draw() -> Drawing:
         limits, observed = [fit.lr_limit for fit in fits], [fit.lr for fit in fits]
