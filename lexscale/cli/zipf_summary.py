@@ -1,14 +1,17 @@
 """What ``lexscale zipf`` prints."""
 
 import math
+from typing import TYPE_CHECKING
 
 from lexscale.cli.output import print_table, print_text
 from lexscale.laws.zipf import ZipfFit, paper
 from lexscale.laws.zipf.montecarlo import FEWEST_FOR_LIMIT
 from lexscale.laws.zipf.results import Alternative
 from lexscale.laws.zipf.verdict import RIVALS, format_p, standing
-from lexscale.pipeline.zipf import PaperReport, ZipfReport
 from lexscale.progress import counted
+
+if TYPE_CHECKING:  # An analysis prints its fits with this module too, and has no use for SciPy.
+    from lexscale.pipeline.zipf import PaperReport, ZipfReport
 
 _LAYOUTS = {
     "counts": "one count for each word",
@@ -21,7 +24,7 @@ _MODELS = {"f1": "f1 (pure power law)", "f2": "f2 (cumulative)", "f3": "f3 (Mand
 _SYMBOLS = {"mu": "μ", "sigma": "σ", "beta": "β", "lambda": "λ"}
 
 
-def print_report(report: ZipfReport) -> None:
+def print_report(report: "ZipfReport") -> None:
     _print_heading(report)
     print_text(report.verdict)
     if not report.zipf:
@@ -48,7 +51,7 @@ def print_fits(fits: tuple[ZipfFit, ...]) -> None:
     print_table(header, map(_fit_row, fits), right=(2, 3, 5, 6, 7))
 
 
-def print_paper(report: PaperReport) -> None:
+def print_paper(report: "PaperReport") -> None:
     _print_heading(report)
     print_text(f"Figure 2: LR in {report.null_ratios.shape[1]:,} pseudo-experiments of {paper.EXPERIMENT_SIZE:,} types")
     rows = [
@@ -77,7 +80,7 @@ def print_paper(report: PaperReport) -> None:
     )
 
 
-def _print_heading(report: ZipfReport | PaperReport) -> None:
+def _print_heading(report: "ZipfReport | PaperReport") -> None:
     source = f", read as {_LAYOUTS[report.layout]}" if report.layout else ""
     print_text(f"{counted(report.types, 'type')} and {counted(report.tokens, 'token')}{source}.")
     for note in report.notes:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
-from lexscale.laws.segments import Ids, Integers
+from lexscale.laws.arrays import Ids, Integers
 
 _ODD = uint64(0x9E3779B97F4A7C15)
 

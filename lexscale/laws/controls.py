@@ -8,9 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from lexscale.jit import kernel
-from lexscale.laws.moments import Floats
+from lexscale.laws.arrays import Floats, Ids, Integers
 from lexscale.laws.results import ControlTest
-from lexscale.laws.segments import Ids, Integers
 from lexscale.laws.series import Series, copy_ranges, count_ids
 from lexscale.laws.taylor import TaylorFit
 

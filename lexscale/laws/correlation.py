@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexscale.jit import kernel
+from lexscale.laws.arrays import Ids, Integers
 from lexscale.laws.scales import ladder, power_law
-from lexscale.laws.segments import Ids, Integers
 from lexscale.laws.series import Series
 from lexscale.laws.streams import random_stream
 

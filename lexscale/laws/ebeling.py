@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexscale.laws.arrays import Ids
 from lexscale.laws.moments import tally_stream
 from lexscale.laws.scales import LONGEST_IN_A_SWEEP, ladder
-from lexscale.laws.segments import Ids
 from lexscale.laws.series import Series, copy_ranges
 from lexscale.laws.taylor import MIN_SEGMENTS
 

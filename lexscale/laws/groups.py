@@ -8,7 +8,7 @@ from itertools import accumulate, combinations
 import numpy as np
 from scipy import stats
 
-from lexscale.laws.moments import Floats
+from lexscale.laws.arrays import Floats
 from lexscale.laws.results import GroupTest
 
 _MOST_GROUPS_IN_PAIRS = 20

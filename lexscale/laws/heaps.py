@@ -2,8 +2,8 @@
 
 from itertools import accumulate, pairwise
 
+from lexscale.laws.arrays import Ids
 from lexscale.laws.scales import ladder
-from lexscale.laws.segments import Ids
 
 _FEWEST_TOKENS = 100  # Before this, nearly every token is new in any text.
 

@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from lexscale.laws.moments import mean_and_std
 from lexscale.laws.series import Series
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor
 
 BLOCKS = MIN_SEGMENTS  # Few and long, so that a burst seldom spans two.
+_STUDENT = 2.262157162798205  # The 97.5% point of t with BLOCKS - 1 degrees of freedom. SciPy is slow to import.
 
 
 class Interval(NamedTuple):
@@ -43,5 +43,5 @@ def alpha_with_interval(series: Series, length: int) -> tuple[TaylorFit | None, 
             return fit, None
         alphas.append(rest.alpha)
     error = math.sqrt((BLOCKS - 1) * np.var(alphas))
-    reach = float(stdtrit(BLOCKS - 1, 0.975)) * error
+    reach = _STUDENT * error
     return fit, Interval(error, fit.alpha - reach, fit.alpha + reach)

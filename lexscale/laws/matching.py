@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lexscale.laws.segments import Integers
+from lexscale.laws.arrays import Integers
 from lexscale.laws.taylor import MIN_SEGMENTS
 
 Key = TypeVar("Key", bound=Hashable)

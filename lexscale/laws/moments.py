@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lexscale.laws.segments import Ids, Integers, add_at, count_outside, densify, sum_segments
+from lexscale.laws.arrays import Floats, Ids, Integers
+from lexscale.laws.segments import add_at, count_outside, densify, sum_segments
 from lexscale.stopping import stop_if_asked
-
-Floats = NDArray[np.float64]
 
 _LENGTH, _START, _WORD, _COUNT = range(4)
 _TOKENS_PER_WORD = 4  # With fewer for each word of the vocabulary, it pays to number the words that occur afresh.

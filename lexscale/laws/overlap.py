@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lexscale.laws.arrays import Ids
 from lexscale.laws.results import Overlap
-from lexscale.laws.segments import Ids
 from lexscale.laws.series import Series
 from lexscale.laws.streams import random_stream
 

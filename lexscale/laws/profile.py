@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lexscale.laws.arrays import Ids
 from lexscale.laws.correlation import long_range_correlation
 from lexscale.laws.ebeling import ebeling_curve
 from lexscale.laws.heaps import heaps_curve
@@ -9,7 +10,6 @@ from lexscale.laws.jackknife import alpha_with_interval
 from lexscale.laws.repetition import repetition
 from lexscale.laws.results import Profile
 from lexscale.laws.scales import power_law
-from lexscale.laws.segments import Ids
 from lexscale.laws.series import Series
 
 Curves = dict[str, dict[int, float]]  # by law, y for each x

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
-from lexscale.laws.segments import Ids, Integers
+from lexscale.laws.arrays import Ids, Integers
 from lexscale.laws.series import Series
 
 RUN = 4

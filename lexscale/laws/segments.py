@@ -5,9 +5,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from lexscale.jit import kernel
-
-Ids = NDArray[np.int32]
-Integers = NDArray[np.int64]
+from lexscale.laws.arrays import Ids, Integers
 
 _HALF, _LOW = uint64(32), uint64(2**32 - 1)
 _LAST_TICK = 2**32 - 1

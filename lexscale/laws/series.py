@@ -6,8 +6,9 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
-from lexscale.laws.moments import Floats, mean_and_std
-from lexscale.laws.segments import Ids, Integers, sum_segments
+from lexscale.laws.arrays import Floats, Ids, Integers
+from lexscale.laws.moments import mean_and_std
+from lexscale.laws.segments import sum_segments
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from lexscale.laws.moments import Floats
+from lexscale.laws.arrays import Floats, Integers
 from lexscale.laws.results import column
-from lexscale.laws.segments import Integers
 
 # Below these a fit says more about the text's length, or about a handful of words, than about its language.
 MIN_SEGMENTS, MIN_POINTS, MIN_SPREAD = 10, 20, 10

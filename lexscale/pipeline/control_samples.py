@@ -9,7 +9,8 @@ import numpy as np
 
 from lexscale.engines.protocol import Engine
 from lexscale.laws import controls
-from lexscale.laws.moments import Floats, tally_stream
+from lexscale.laws.arrays import Floats
+from lexscale.laws.moments import tally_stream
 from lexscale.laws.streams import random_stream
 from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor
 from lexscale.laws.zipf import Spectrum

@@ -12,7 +12,8 @@ import pyarrow as pa
 from lexscale import locations
 from lexscale.engines.protocol import Engine
 from lexscale.laws.alike import kinds_of
-from lexscale.laws.moments import Floats, Tally, mean_and_std
+from lexscale.laws.arrays import Floats
+from lexscale.laws.moments import Tally, mean_and_std
 from lexscale.laws.taylor import TaylorFit, TaylorSums, residuals
 from lexscale.laws.zipf.spectrum import Spectrum
 from lexscale.pipeline.views import View

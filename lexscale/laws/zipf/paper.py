@@ -9,7 +9,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from lexscale.laws.zipf import montecarlo
 from lexscale.laws.zipf.estimate import estimate
@@ -79,6 +78,8 @@ def paper_fits(spectrum: Spectrum, ratios: Floats, seed: int) -> tuple[PaperFit,
 
 def two_sample_p_value(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> float:
     """The asymptotic two-sample KS test between two spectra, each given as its frequencies and their types."""
+    from scipy import special
+
     grid = np.concatenate([first[0], second[0]])
     shares = [
         np.append(0, types.cumsum() / types.sum())[np.searchsorted(n, grid, "right")] for n, types in (first, second)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexscale.laws.moments import Floats
+from lexscale.laws.arrays import Floats
 from lexscale.reporting.plots.canvas import Drawing, Tips, finish, legend_below, new_axes, styled
 from lexscale.reporting.plots.palette import BLUE, GREY, INK
 from lexscale.reporting.wording import number, shown

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from lexscale.laws.moments import Floats
+from lexscale.laws.arrays import Floats
 from lexscale.reporting.plots.fonts import fit_font
 
 _GAPS = (3.5, 8, 14, 21, 29)  # points between a point and its name
