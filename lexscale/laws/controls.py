@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import fmean, stdev
 
 import numpy as np
+from numpy import uint64
 from numpy.random import Generator
 
 from lexscale.jit import kernel
@@ -14,6 +15,7 @@ from lexscale.laws.series import Series, copy_ranges, count_ids
 from lexscale.laws.taylor import TaylorFit
 
 _BLOCK = 1 << 20  # the tokens that are in memory at once
+_LANES = 15  # Not a power of two, or their places would compete for one set of the cache.
 
 
 def shuffled(series: Series, out: Ids, rng: Generator) -> Series:
@@ -101,6 +103,27 @@ def _group_successors(ids: Ids, places: Integers, out: Ids) -> None:
 
 @kernel
 def _walk(successors: Ids, firsts: Integers, counts: Integers, word: int, uniforms: Floats, out: Ids) -> int:
-    for at in range(len(out)):
-        word = out[at] = successors[firsts[word] + int(uniforms[at] * counts[word])]
+    """The walk from ``word`` that the ``uniforms`` choose, and its last word.
+
+    Each step waits for memory, so several stretches are walked at once, each from a guess. Two walks that meet stay
+    together, so the true one need only be followed until it meets each guessed one.
+    """
+    size, guesses = len(out) // _LANES, np.full(_LANES, word)
+    for step in range(size):
+        for lane in range(_LANES):
+            at = lane * size + step
+            guesses[lane] = out[at] = _step(successors, firsts, counts, guesses[lane], uniforms[at])
+    at = 0
+    while at < len(out):
+        word = _step(successors, firsts, counts, word, uniforms[at])
+        if at < _LANES * size and word == out[at]:
+            at += size - 1 - at % size
+            word = out[at]
+        out[at] = word
+        at += 1
     return word
+
+
+@kernel
+def _step(successors: Ids, firsts: Integers, counts: Integers, word: int, uniform: float) -> int:
+    return successors[uint64(firsts[uint64(word)] + int(uniform * counts[uint64(word)]))]

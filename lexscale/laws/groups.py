@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate, combinations
 
 import numpy as np
-from scipy import stats
 
 from lexscale.laws.arrays import Floats
 from lexscale.laws.results import GroupTest
@@ -29,6 +28,8 @@ def between_groups(alphas: Mapping[str, Sequence[float]], seed: int) -> list[Gro
 
 
 def _test(name_a: str, name_b: str, a: Sequence[float], b: Sequence[float], seed: int) -> GroupTest:
+    from scipy import stats  # It is slow to import, and texts that stand alone are not tested.
+
     ranks = stats.rankdata([*a, *b])
     superiority = float(ranks[: len(a)].mean() - (len(a) + 1) / 2) / len(b)
     statistic = float(_statistic(np.array(a), np.array(b)))
@@ -53,6 +54,8 @@ def _test(name_a: str, name_b: str, a: Sequence[float], b: Sequence[float], seed
 
 def _statistic(a: Floats, b: Floats) -> Floats:
     """The statistic along the last axis: positive where ``a`` is higher, and infinite where the two are apart."""
+    from scipy import stats
+
     m, n = a.shape[-1], b.shape[-1]
     ranks_a, ranks_b = np.split(stats.rankdata(np.concatenate([a, b], -1), axis=-1), [m], -1)
     spread = m * np.var(ranks_a - stats.rankdata(a, axis=-1), -1, ddof=1)

@@ -60,10 +60,13 @@ def grouped(groups: Integers) -> Iterator[tuple[int, Integers]]:
 
 
 class Tallier:
-    """Makes and merges tallies. It keeps working space, so each thread needs its own."""
+    """Makes and merges tallies. It keeps working space, so each thread needs its own.
 
-    def __init__(self) -> None:
-        self._scratch = np.zeros(0, np.int32)
+    Words come in no set order, unless they must be ``in_order`` of first appearance, which takes another pass.
+    """
+
+    def __init__(self, in_order: bool = False) -> None:
+        self._scratch, self._in_order = np.zeros(0, np.int32), in_order
 
     def tally(self, ids: Ids, vocabulary: int, lengths: tuple[int, ...], position: int, bounds: Integers) -> Tally:
         """Count ``ids``, which are below ``vocabulary`` and start at ``position`` in their text.
@@ -71,8 +74,8 @@ class Tallier:
         No segment crosses one of the ascending ``bounds``: the text's two ends, or those of the documents that the
         ids lie in. Segments are laid from each bound on, and what is left before the next adds to the counts alone.
         """
-        sparse = len(ids) < _TOKENS_PER_WORD * vocabulary
-        dense, words = self._densify(ids, vocabulary) if sparse else (ids, np.arange(vocabulary, dtype=np.int32))
+        afresh = self._in_order or len(ids) < _TOKENS_PER_WORD * vocabulary
+        dense, words = self._densify(ids, vocabulary) if afresh else (ids, np.arange(vocabulary, dtype=np.int32))
         sums = np.zeros((1 + 2 * len(lengths), len(words)), np.int64)
         starts, stops, fragments = bounds[:-1] - position, bounds[1:] - position, [np.zeros((0, 4), np.int64)]
         for which, length in enumerate(lengths):
@@ -128,7 +131,7 @@ class Tallier:
 
 def tally_stream(blocks: Iterable[Ids], vocabulary: int, lengths: tuple[int, ...], tokens: int) -> Tally:
     """Count the first so many ``tokens`` of a text that comes a block at a time."""
-    tallier, tallies, position = Tallier(), list[Tally](), 0
+    tallier, tallies, position = Tallier(in_order=True), list[Tally](), 0
     for block in blocks:
         stop_if_asked()
         if len(block := block[: tokens - position]):

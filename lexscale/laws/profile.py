@@ -15,8 +15,13 @@ from lexscale.laws.series import Series
 Curves = dict[str, dict[int, float]]  # by law, y for each x
 
 
-def profile_of(series: Series, spellings: Sequence[str], length: int, scratch: Ids) -> tuple[Profile, Curves]:
-    """The ids must be numbered in order of first appearance. ``scratch`` is as long as the text."""
+def profile_of(
+    series: Series, spellings: Sequence[str], length: int, scratch: Ids, loop: int | None = None
+) -> tuple[Profile, Curves]:
+    """The ids must be numbered in order of first appearance. ``scratch`` is as long as the text.
+
+    Repetition is measured in pieces of ``loop`` tokens, or else in segments.
+    """
     fit, interval = alpha_with_interval(series, length)
     heaps, ebeling = heaps_curve(series.ids), ebeling_curve(series, spellings)
     correlation = long_range_correlation(series, scratch)
@@ -40,6 +45,6 @@ def profile_of(series: Series, spellings: Sequence[str], length: int, scratch: I
         correlation.z,
         correlation.exponent,
         correlation.factor,
-        repetition(series, length),
+        repetition(series, loop or length),
     )
     return profile, {"heaps": heaps, "ebeling": ebeling, "correlation": correlation.curve}

@@ -72,11 +72,8 @@ def _tokens_in(stretch: PlacedStretch, view: View) -> int:
 
 
 def _scatter(how: Counting, buckets: int, task: _Task) -> Iterator[tuple[int, _Share | Counted]]:
-    if name := _name_to_keep(how, task):
-        parts, result = _kept_sums(how, task, f"{how.folder}/{name}"), lambda: Counted(kept=[name])
-    else:
-        finisher = Finisher(how.folder)
-        parts, result = _sums(how, task, finisher), finisher.close
+    name, finisher = _name_to_keep(how, task), Finisher(how.folder)
+    parts = _kept_sums(how, task, f"{how.folder}/{name}") if name else _sums(how, task, finisher)
     for words, tallies in parts:
         bucket_of, place = word_hashes(words.data, words.offsets) % buckets, np.empty(len(words), np.int32)
         while tallies:
@@ -85,7 +82,7 @@ def _scatter(how: Counting, buckets: int, task: _Task) -> Iterator[tuple[int, _S
                 place[tally.words] = np.arange(len(tally.words))
                 chosen = words.to_arrow().take(as_arrow(tally.words))
                 yield bucket, _Share(task.views[view], chosen, tally.renumbered(place))
-    yield 0, result()
+    yield 0, Counted(kept=[name]) if name else finisher.close()
 
 
 def _name_to_keep(how: Counting, task: _Task) -> str | None:

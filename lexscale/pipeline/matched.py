@@ -10,7 +10,6 @@ from lexscale.engines.protocol import Engine
 from lexscale.laws.controls import shuffled, shuffled_within_documents
 from lexscale.laws.matching import Lengths, Match, piece_starts
 from lexscale.laws.profile import profile_of
-from lexscale.laws.repetition import repetition
 from lexscale.laws.results import Matched
 from lexscale.laws.series import copy_ranges
 from lexscale.laws.streams import random_stream
@@ -48,13 +47,13 @@ def _measure(match: Match[Key], seed: int, shuffle: bool, text: WholeText, _: ra
         series = shuffled(text.series, spool(len(text.series.ids)), rng)
         text = WholeText.of(text.name, series.ids, series.bounds, text.words, series.within_documents, text.characters)
     series, scratch = text.series, spool(len(text.series.ids))
-    profile, _curves = profile_of(series, text.spellings, length, scratch)
+    # A segment of a short sample is too short to hold a loop.
+    loop = min(match.document_length, _LONGEST_LOOP) if match.document_length else None
+    profile, _curves = profile_of(series, text.spellings, length, scratch, loop)
     mean, std, segments = shuffled_within_documents(series, scratch, rng).moments(length)
     baseline = fit_taylor(TaylorSums.of(mean, std), length, segments)
     betas = {fit.model: fit.beta for fit in fit_zipf(Spectrum.from_counts(series.counts), simulations=0, seed=0).fits}
     more: dict[str, Any] = vars(profile) | {f"beta_{model}": betas.get(model) for model in ("f1", "f2", "f3")}
-    if match.document_length:  # A segment of a short sample is too short to hold a loop.
-        more["repetition"] = repetition(series, min(match.document_length, _LONGEST_LOOP))
     more["shuffled_alpha"] = baseline.alpha if isinstance(baseline, TaylorFit) else None
     return [(text.name, Matched(document_length=match.document_length, **more))]
 

@@ -9,7 +9,7 @@ import posixpath
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.format import read_array, write_array
@@ -46,7 +46,11 @@ def writing(file: str) -> Iterator[Callable[[Sums], None]]:
     with locations.create(file) as stream, zipfile.ZipFile(stream, "w") as archive:
 
         def add(sums: Sums) -> None:
-            arrays = [sums.words.data, sums.words.offsets, np.array(list(sums.tallies), np.int64)]
+            arrays: list[np.typing.NDArray[Any]] = [
+                sums.words.data,
+                sums.words.offsets,
+                np.array(list(sums.tallies), np.int64),
+            ]
             for tally in sums.tallies.values():
                 arrays += [np.array(tally.lengths), tally.words, tally.sums, tally.fragments]
             for array in arrays:

@@ -9,6 +9,7 @@ from processes_of_words import independent, series_of
 from scipy import stats
 
 from lexscale.laws import controls
+from lexscale.laws.series import Series
 from lexscale.laws.taylor import TaylorFit, TaylorSums, fit_taylor
 
 
@@ -72,3 +73,16 @@ def test_independent_words_are_found_bursty_only_by_chance():
         alphas = [fit(controls.shuffled(series, out, random)).alpha for _ in range(4)]
         p_values[controls.against_controls(fit(series), alphas).p_value] += 1
     assert_uniform(p_values, [0.2, 0.4, 0.6, 0.8, 1.0])
+
+
+@pytest.mark.parametrize(("tokens", "words"), [(1, 1), (14, 3), (15, 3), (1000, 5), (1000, 300), (5003, 2000)])
+def test_the_walk_in_lanes_is_the_plain_walk(tokens, words):
+    ids = np.random.default_rng(0).integers(0, words, tokens, np.int32)
+    series = Series(ids, np.bincount(ids), np.array([0, tokens]), False)
+    successors = controls.successors_of(series, np.empty_like(ids))
+    walk = controls.bigram_walk(successors, series, np.empty_like(ids), np.random.default_rng(1))
+    rng, firsts = np.random.default_rng(1), np.cumsum(series.counts) - series.counts
+    plain = [ids[rng.integers(tokens)]]
+    for uniform in rng.random(tokens):
+        plain.append(successors[firsts[plain[-1]] + int(uniform * series.counts[plain[-1]])])
+    assert walk.ids.tolist() == plain[1:]
