@@ -1,5 +1,5 @@
 import sys
 
-from lexscale.cli import main
+from lexscale.cli import program
 
-sys.exit(main())
+sys.exit(program())

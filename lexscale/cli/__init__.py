@@ -15,6 +15,7 @@ from typing import NoReturn
 from lexscale import __version__
 from lexscale.cli.output import printable
 from lexscale.errors import DriftError, LexscaleError
+from lexscale.startup import own_process
 
 COMMANDS = (
     "demo",
@@ -70,6 +71,9 @@ def run(arguments: Sequence[str]) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and turn a failure into one line and an exit status."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before Python started, so nobody wants what would go there.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
     log, handler = logging.getLogger("lexscale"), logging.StreamHandler()
     handler.setFormatter(_LogLine())
     log.addHandler(handler)
@@ -89,6 +93,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         log.removeHandler(handler)
     return 0
+
+
+def program() -> int:
+    """The command, as a process of its own."""
+    with own_process():
+        return main()
 
 
 def job(*command: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lexscale.engines.protocol import Engine
 from lexscale.errors import LexscaleError
+from lexscale.startup import allow_pandas
 
 # spark-submit sets the first for the Python that it starts, and Databricks the second.
 _SIGNS_OF_SPARK = ("PYSPARK_GATEWAY_PORT", "DATABRICKS_RUNTIME_VERSION")
@@ -18,6 +19,7 @@ def open_engine(name: str | None, workers: int | None = None, spark: Any = None)
     if spark is not None and name == "local":
         raise LexscaleError("a Spark session or DataFrame needs the Spark engine; leave out engine='local'")
     if name == "spark" or (name is None and (spark is not None or any(map(os.getenv, _SIGNS_OF_SPARK)))):
+        allow_pandas()
         from lexscale.engines.session import spark_session
 
         with spark_session(spark, workers) as session:

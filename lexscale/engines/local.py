@@ -96,7 +96,7 @@ class LocalEngine:
     def sql(self, query: str, warehouse: Warehouse, names: Sequence[str]) -> pa.Table:
         from lexscale.engines.local_sql import run_query
 
-        return run_query(query, {name: self.tables(warehouse).open(name) for name in names})
+        return run_query(query, names, self.tables(warehouse).open)
 
 
 @contextmanager

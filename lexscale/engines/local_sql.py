@@ -1,7 +1,8 @@
 """SQL on the local engine: DuckDB over the tables' live files."""
 
 import glob
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import unquote
@@ -17,6 +18,7 @@ from lexscale.warehouse.tables import PARTITION
 
 # DuckDB would otherwise fetch an extension from the network when a query names one.
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
+_ABOUT_THE_CATALOG = re.compile(r"\b(show|describe|information_schema|duckdb_|sqlite_|pg_|pragma|query)", re.IGNORECASE)
 
 
 @contextmanager
@@ -34,7 +36,11 @@ def cause_of(error: Exception) -> str:
     return " ".join(str(error).partition("\nLINE ")[0].split())
 
 
-def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Table:
+def run_query(query: str, names: Sequence[str], open_table: Callable[[str], deltalake.DeltaTable]) -> pa.Table:
+    """Only the tables that the query names are opened, unless it may be asking what tables there are."""
+    named = [] if _ABOUT_THE_CATALOG.search(query) else [name for name in names if name in query.lower()]
+    tables = {name: open_table(name) for name in named or names}
+
     def answer() -> pa.Table:
         relation = connection.sql(query)
         return pa.table({} if relation is None else relation.to_arrow_table())
@@ -46,7 +52,7 @@ def run_query(query: str, tables: Mapping[str, deltalake.DeltaTable]) -> pa.Tabl
             finally:
                 connection.interrupt()
     except duckdb.Error as error:
-        raise LexscaleError(f"the query failed: {cause_of(error)} (the tables are {', '.join(tables)})") from None
+        raise LexscaleError(f"the query failed: {cause_of(error)} (the tables are {', '.join(names)})") from None
 
 
 def _relation(connection: duckdb.DuckDBPyConnection, table: deltalake.DeltaTable) -> duckdb.DuckDBPyRelation:
