@@ -27,5 +27,6 @@ def topical(random, tokens, topic_length=250, heavy_tail=False):
 def series_of(tokens, bounds=None, within=False):
     words, ids = np.unique(tokens, return_inverse=True)
     ids = ids.astype(np.int32)
-    _, counts = densify(ids, np.full(len(words), -1, np.int32), ids)
+    densify(ids, np.full(len(words), -1, np.int32), ids)
+    counts = np.bincount(ids)
     return Series(ids, counts, np.array(bounds or [0, len(ids)]), within)

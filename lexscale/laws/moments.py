@@ -126,7 +126,7 @@ class Tallier:
         if vocabulary > len(self._scratch):
             self._scratch = np.full(2 * vocabulary, -1, np.int32)
         dense = np.empty(len(ids), np.int32)
-        return dense, densify(ids, self._scratch, dense)[0]
+        return dense, densify(ids, self._scratch, dense)
 
 
 def tally_stream(blocks: Iterable[Ids], vocabulary: int, lengths: tuple[int, ...], tokens: int) -> Tally:

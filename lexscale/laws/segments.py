@@ -12,26 +12,24 @@ _LAST_TICK = 2**32 - 1
 
 
 @kernel
-def densify(ids: Ids, scratch: Ids, dense: Ids) -> tuple[Ids, Integers]:
-    """Renumber the ids from 0 in order of first appearance; return the old id, and the count, of each new one.
+def densify(ids: Ids, scratch: Ids, dense: Ids) -> Ids:
+    """Renumber the ids from 0 in order of first appearance; return the old id of each new one.
 
     The new ids go to ``dense``, which may be ``ids``. ``scratch`` has a place for every id, and holds -1 before and
     after, so the cost follows ``len(ids)`` alone.
     """
     words = np.empty(min(len(ids), len(scratch)), np.int32)
-    counts = np.zeros(len(words), np.int64)
     distinct = 0
     for at in range(len(ids)):
-        word = scratch[uint64(ids[at])]
+        word = scratch[uint64(np.uint32(ids[at]))]
         if word < 0:
             word = scratch[ids[at]] = distinct
             words[distinct] = ids[at]
             distinct += 1
         dense[at] = word
-        counts[uint64(word)] += 1
     for at in range(distinct):
         scratch[words[at]] = -1
-    return words[:distinct], counts[:distinct]
+    return words[:distinct]
 
 
 @kernel

@@ -16,7 +16,7 @@ from lexscale.options import MeasureSettings
 from lexscale.pipeline.fit import fit_texts
 from lexscale.pipeline.results import Measurement
 from lexscale.pipeline.views import views_of
-from lexscale.pipeline.word_stats import summarise, with_residuals
+from lexscale.pipeline.word_stats import as_batch, summarise, with_residuals
 from lexscale.progress import log
 from lexscale.settings import load
 from lexscale.text.encoder import Encoder
@@ -49,14 +49,14 @@ def measure(text_or_tokens: str | Iterable[object], **settings: Any) -> Measurem
 
 def measure_ids(ids: Ids, words: Strings, options: MeasureSettings) -> Measurement:
     """The laws of the text whose tokens are these positions in ``words``."""
-    length, tallier, batches, counts = options.segment_length, Tallier(), [], {}
+    length, tallier, vocabularies, counts = options.segment_length, Tallier(), [], {}
     for view in views_of("", len(ids), length, options.sweep, None):
         tally = tallier.tally(ids[: view.tokens], len(words), view.lengths, 0, np.array([0, view.tokens]))
-        batch, summary = summarise(view, words, tally)
-        batches.append(batch)
+        vocabulary, summary = summarise(view, words, tally)
+        vocabularies.append(vocabulary)
         counts[view] = [summary]
     (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [counts])
-    table = pa.Table.from_batches([with_residuals(batches[0], laws.taylor_at(length))])
+    table = pa.table(with_residuals(as_batch(vocabularies[:1]), [laws.taylor_at(length)])).drop_columns(["text"])
     return Measurement(**vars(laws), word_stats=table.sort_by([("count", "descending"), ("word", "ascending")]))
 
 

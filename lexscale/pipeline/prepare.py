@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from lexscale import locations
 from lexscale.engines import open_engine
@@ -125,8 +126,11 @@ def _write(
 
 
 def _commonest(most: int, file: WordFile) -> list[tuple[int, str]]:
-    (batch,) = read_words(file)
-    top = batch.sort_by([("count", "descending"), ("word", "ascending")])[:most]
+    top = (
+        pa.table(read_words(file))
+        .select(["word", "count"])
+        .sort_by([("count", "descending"), ("word", "ascending")])[:most]
+    )
     return [(-number, word) for number, word in zip(top["count"].to_pylist(), top["word"].to_pylist(), strict=True)]
 
 

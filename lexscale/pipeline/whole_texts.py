@@ -12,7 +12,7 @@ import numpy as np
 
 from lexscale.engines.protocol import Engine
 from lexscale.laws.segments import densify
-from lexscale.laws.series import Series
+from lexscale.laws.series import Series, count_ids
 from lexscale.pipeline.runs import PlacedStretch
 from lexscale.pipeline.stored import StoredCorpus
 from lexscale.progress import stage
@@ -37,8 +37,8 @@ class WholeText:
     @classmethod
     def of(cls, name: str, ids: Ids, bounds: Offsets, words: Strings, within: bool, characters: bool) -> "WholeText":
         """This renumbers ``ids`` in place."""
-        used, counts = densify(ids, np.full(len(words), -1, np.int32), ids)
-        return cls(name, Series(ids, counts, bounds, within), words.take(used), characters)
+        used = densify(ids, np.full(len(words), -1, np.int32), ids)
+        return cls(name, Series(ids, count_ids(ids, len(used)), bounds, within), words.take(used), characters)
 
     @property
     def spellings(self) -> list[str]:

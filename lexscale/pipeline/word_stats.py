@@ -12,7 +12,7 @@ import pyarrow as pa
 from lexscale import locations
 from lexscale.engines.protocol import Engine
 from lexscale.laws.alike import kinds_of
-from lexscale.laws.arrays import Floats
+from lexscale.laws.arrays import Floats, Ids, Integers
 from lexscale.laws.moments import Tally, mean_and_std
 from lexscale.laws.taylor import TaylorFit, TaylorSums, residuals
 from lexscale.laws.zipf.spectrum import Spectrum
@@ -33,7 +33,7 @@ class Summary(NamedTuple):
 
 
 class WordFile(NamedTuple):
-    """An Arrow file with a batch for each of these texts: its words, less their residuals, which await the fit."""
+    """An Arrow file with the words of these texts, as ``as_batch`` lays them out. Their residuals await the fit."""
 
     path: str
     texts: list[str]
@@ -50,8 +50,18 @@ class Counted:
         return cls(*([one for part in parts for one in getattr(part, each.name)] for each in fields(cls)))
 
 
-def summarise(view: View, words: Strings, tally: Tally) -> tuple[pa.RecordBatch, Summary]:
-    """Each word of a finished tally with its kind: a dictionary of count, mean and std, where NaN is undefined."""
+class Vocabulary(NamedTuple):
+    """A text's words, and the statistics that each kind of them shares; NaN stands for undefined."""
+
+    words: pa.Array
+    kinds: Ids  # of each word
+    counts: Integers
+    mean: Floats
+    std: Floats
+
+
+def summarise(view: View, words: Strings, tally: Tally) -> tuple[Vocabulary, Summary]:
+    """The tally must be finished. The vocabulary is at its first length."""
     sums = []
     for which, segments in enumerate(view.segments):
         counts, totals, squares = (tally.sums[row] for row in (0, 1 + 2 * which, 2 + 2 * which))
@@ -59,20 +69,30 @@ def summarise(view: View, words: Strings, tally: Tally) -> tuple[pa.RecordBatch,
         mean, std = mean_and_std(totals[firsts], squares[firsts], segments)
         sums.append(TaylorSums.of(mean, std, sizes))
         if not which:
-            values = pa.StructArray.from_arrays([*map(as_arrow, (counts[firsts], mean, std))], ["count", "mean", "std"])
-            kind = pa.DictionaryArray.from_arrays(as_arrow(kinds), values, safe=False)
-            spectrum = Spectrum(counts[firsts], sizes)
-    found = words.to_arrow().take(as_arrow(tally.words))
-    return pa.RecordBatch.from_arrays([found, kind], ["word", "kind"]), Summary(view, spectrum, tuple(sums))
+            main = Vocabulary(words.to_arrow().take(as_arrow(tally.words)), kinds, counts[firsts], mean, std)
+            spectrum = Spectrum(main.counts, sizes)
+    return main, Summary(view, spectrum, tuple(sums))
 
 
-def with_residuals(batch: pa.RecordBatch, fit: TaylorFit | None) -> pa.RecordBatch:
-    """The word, count, mean, std and residual from its text's line of each word of ``summarise``; null for NaN."""
-    count, mean, std = map(np.asarray, batch["kind"].dictionary.flatten())
-    residual = residuals(mean, std, *((fit.alpha, fit.c) if fit else (np.nan, np.nan)))
+def as_batch(texts: Sequence[Vocabulary]) -> pa.RecordBatch:
+    """Each word with its kind, from a dictionary of the text's place in ``texts``, the count, the mean and the std."""
+    words, kinds, *statistics = zip(*texts, strict=True)
+    sizes = np.array([len(text.counts) for text in texts], np.int32)
+    codes = np.concatenate(kinds) + np.repeat(np.cumsum(sizes, dtype=np.int32) - sizes, list(map(len, kinds)))
+    fields = [np.repeat(np.arange(len(texts), dtype=np.int32), sizes), *map(np.concatenate, statistics)]
+    values = pa.StructArray.from_arrays([*map(as_arrow, fields)], ["text", "count", "mean", "std"])
+    kind = pa.DictionaryArray.from_arrays(as_arrow(codes), values, safe=False)
+    return pa.RecordBatch.from_arrays([pa.concat_arrays(words), kind], ["word", "kind"])
+
+
+def with_residuals(batch: pa.RecordBatch, fits: Sequence[TaylorFit | None]) -> dict[str, pa.Array]:
+    """The columns of ``as_batch`` for each word, with its residual from its text's line, and null for NaN."""
+    text, count, mean, std = map(np.asarray, batch["kind"].dictionary.flatten())
+    alpha, c = np.array([(fit.alpha, fit.c) if fit else (np.nan, np.nan) for fit in fits]).T
     kinds = np.asarray(batch["kind"].indices, np.intp)
-    columns = [batch["word"], as_arrow(count[kinds]), *(_nullable(values[kinds]) for values in (mean, std, residual))]
-    return pa.RecordBatch.from_arrays(columns, ["word", "count", "mean", "std", "residual"])
+    floats = {"mean": mean, "std": std, "residual": residuals(mean, std, alpha[text], c[text])}
+    columns = {"text": as_arrow(text[kinds]), "word": batch["word"], "count": as_arrow(count[kinds])}
+    return columns | {name: _nullable(values[kinds]) for name, values in floats.items()}
 
 
 def _nullable(values: Floats) -> pa.Array:
@@ -83,16 +103,16 @@ def _nullable(values: Floats) -> pa.Array:
 class Finisher:
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._waiting: dict[str, pa.RecordBatch] = {}
+        self._waiting: dict[str, Vocabulary] = {}
         self._rows = 0
         self._counted = Counted()
 
     def add(self, view: View, words: Strings, tally: Tally) -> None:
-        batch, summary = summarise(view, words, tally)
+        vocabulary, summary = summarise(view, words, tally)
         self._counted.summaries.append(summary)
         if view.whole:
-            self._waiting[view.text] = batch
-            self._rows += len(batch)
+            self._waiting[view.text] = vocabulary
+            self._rows += len(vocabulary.kinds)
         if self._rows >= _ROWS_IN_A_FILE:
             self.close()
 
@@ -100,10 +120,9 @@ class Finisher:
         if self._waiting:
             file = WordFile(f"{self._folder}/words-{uuid.uuid4().hex}.arrow", list(self._waiting))
             filesystem, path = locations.resolve(file.path)
-            schema = self._waiting[file.texts[0]].schema
-            with filesystem.open_output_stream(path) as sink, pa.ipc.new_stream(sink, schema) as writer:
-                for batch in self._waiting.values():
-                    writer.write_batch(batch)
+            batch = as_batch(list(self._waiting.values()))
+            with filesystem.open_output_stream(path) as sink, pa.ipc.new_stream(sink, batch.schema) as writer:
+                writer.write_batch(batch)
             self._counted.files.append(file)
             self._waiting, self._rows = {}, 0
         return self._counted
@@ -117,21 +136,16 @@ def stage_word_stats(
     return engine.map(partial(_stage_file, staging, length), tasks, lambda: None)
 
 
-def read_words(file: WordFile, fits: Sequence[TaylorFit | None] | None = None) -> list[pa.RecordBatch]:
-    """Each text's words as ``with_residuals`` gives them."""
+def read_words(file: WordFile, fits: Sequence[TaylorFit | None] | None = None) -> dict[str, pa.Array]:
+    """The columns that ``with_residuals`` gives."""
     filesystem, path = locations.resolve(file.path)
     with filesystem.open_input_stream(path) as source:
-        return list(map(with_residuals, pa.ipc.open_stream(source), fits or [None] * len(file.texts)))
+        (batch,) = pa.ipc.open_stream(source)
+    return with_residuals(batch, fits or [None] * len(file.texts))
 
 
 def _stage_file(staging: Staging, length: int, task: tuple[WordFile, list[TaylorFit | None]]) -> str:
     file, fits = task
-    batches = read_words(file, fits)
-    rows = pa.Table.from_batches(batches)
-    codes = np.repeat(np.arange(len(batches), dtype=np.int32), [len(batch) for batch in batches])
-    columns = {
-        "text": pa.DictionaryArray.from_arrays(as_arrow(codes), file.texts),
-        "segment_length": as_arrow(np.full(len(rows), length)),
-        **dict(zip(rows.column_names, rows.columns, strict=True)),
-    }
-    return staging.columns(WORD_STATS, columns)
+    columns = read_words(file, fits)
+    columns["text"] = pa.DictionaryArray.from_arrays(columns["text"], file.texts)
+    return staging.columns(WORD_STATS, columns | {"segment_length": as_arrow(np.full(len(columns["text"]), length))})
