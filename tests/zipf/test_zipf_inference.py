@@ -168,3 +168,11 @@ def test_every_row_holds_plain_finite_values(types, xmin):
 
 def test_every_column_has_a_comment():
     assert all(field.metadata["comment"] for field in dataclasses.fields(ZipfFit))
+
+
+def test_the_tests_may_run_in_any_order():
+    def backwards(function, tests):
+        return [function(test) for test in tests[::-1]][::-1]
+
+    spectrum = Spectrum.from_counts(np.random.default_rng(0).zipf(1.9, 3000))
+    assert fit_zipf(spectrum, simulations=50, seed=1, spread=backwards) == fit_zipf(spectrum, simulations=50, seed=1)
