@@ -1,15 +1,19 @@
 """Fit: each text's sums and spectrum to its laws."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
+from lexscale import __version__
 from lexscale.engines.protocol import Engine
 from lexscale.laws.taylor import MIN_SEGMENTS, TaylorFit, TaylorSums, fit_taylor, shorter_length
 from lexscale.laws.zipf import Spectrum, fit_zipf
 from lexscale.laws.zipf.inference import Map
+from lexscale.laws.zipf.montecarlo import default_simulations
 from lexscale.laws.zipf.results import ZipfResult
 from lexscale.options import MeasureSettings
 from lexscale.pipeline.results import Laws
@@ -22,17 +26,34 @@ from lexscale.warehouse.schemas import Growth
 _TEXTS_IN_A_TASK = 32
 _FEW_FREQUENCIES = 8
 
-Counts = Mapping[View, Sequence[Summary]]  # of one text, the whole view first
+Known = dict[str, ZipfResult]
+
+
+class Counts(NamedTuple):
+    """Of one text."""
+
+    views: Mapping[View, Sequence[Summary]]  # the whole first
+    zipf: ZipfResult | None = None  # if it is known already
 
 
 def fit(
-    engine: Engine, views: Mapping[str, Sequence[View]], summaries: Iterable[Summary], settings: MeasureSettings
+    engine: Engine,
+    views: Mapping[str, Sequence[View]],
+    summaries: Iterable[Summary],
+    settings: MeasureSettings,
+    known: Known | None = None,
 ) -> dict[str, Laws]:
-    """The laws of each text, from the summaries of its views."""
+    """The laws of each text, from the summaries of its views. Tests that are ``known`` are not simulated again."""
     by_view = defaultdict(list)
     for summary in summaries:
         by_view[summary.view].append(summary)
-    texts = [{view: by_view[view] for view in of_text} for of_text in views.values()]
+    texts = [
+        Counts(
+            {view: by_view[view] for view in of_text},
+            known.get(_key(_spectrum(by_view[of_text[0]]), settings, len(views))) if known else None,
+        )
+        for of_text in views.values()
+    ]
     shorter = shorter_length([whole.tokens for whole, *_ in views.values()], settings.segment_length)
     fit_some = partial(fit_texts, settings, len(texts), shorter)
     if len(texts) == 1:
@@ -46,15 +67,28 @@ def fit(
         return dict(zip(views, (laws for result in results for laws in result), strict=True))
 
 
+def worth_knowing(texts: Sequence[Laws], settings: MeasureSettings) -> Known:
+    """The Zipf tests of a run's texts, for the next run: they take far longer than all else that a book needs."""
+    tested = (laws for laws in texts if laws.zipf and laws.zipf[0].simulations)
+    return {_key(one.spectrum, settings, len(texts)): ZipfResult(one.zipf, None, one.zipf_verdict) for one in tested}
+
+
+def _key(spectrum: Spectrum, settings: MeasureSettings, texts: int) -> str:
+    """A digest of all that a text's Zipf tests depend on."""
+    most = default_simulations(texts, 1) if settings.simulations is None else None
+    circumstances = repr((settings.simulations, most, settings.seed, __version__, np.__version__)).encode()
+    return hashlib.sha256(circumstances + spectrum.frequency.tobytes() + spectrum.types.tobytes()).hexdigest()[:32]
+
+
 def fit_texts(
     settings: MeasureSettings, texts_in_run: int, shorter: int | None, texts: Iterable[Counts], spread: Map = map
 ) -> list[Laws]:
     results = []
-    for counts in texts:
+    for counts, known in texts:
         stop_if_asked()
         whole, *starts = counts
         spectrum, (main, *others) = _spectrum(counts[whole]), _taylor_fits(whole, counts[whole])
-        zipf = _zipf_fits(spectrum, settings, texts_in_run, spread)
+        zipf = known or _zipf_fits(spectrum, settings, texts_in_run, spread)
         notes = [_why_no_taylor_fit(whole, main, shorter), zipf.note]
         note = "; ".join(filter(None, notes)) if whole.tokens else "no fits: the text has no tokens"
         taylor = tuple(fit for fit in (main, *others) if isinstance(fit, TaylorFit))

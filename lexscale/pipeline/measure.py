@@ -13,7 +13,7 @@ from lexscale.errors import LexscaleError
 from lexscale.laws.moments import Tallier
 from lexscale.laws.taylor import shorter_length
 from lexscale.options import MeasureSettings
-from lexscale.pipeline.fit import fit_texts
+from lexscale.pipeline.fit import Counts, fit_texts
 from lexscale.pipeline.results import Measurement
 from lexscale.pipeline.views import views_of
 from lexscale.pipeline.word_stats import as_batch, summarise, with_residuals
@@ -55,7 +55,7 @@ def measure_ids(ids: Ids, words: Strings, options: MeasureSettings) -> Measureme
         vocabulary, summary = summarise(view, words, tally)
         vocabularies.append(vocabulary)
         counts[view] = [summary]
-    (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [counts])
+    (laws,) = fit_texts(options, 1, shorter_length([len(ids)], length), [Counts(counts)])
     table = pa.table(with_residuals(as_batch(vocabularies[:1]), [laws.taylor_at(length)])).drop_columns(["text"])
     return Measurement(**vars(laws), word_stats=table.sort_by([("count", "descending"), ("word", "ascending")]))
 

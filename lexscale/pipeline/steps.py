@@ -8,7 +8,7 @@ from lexscale.errors import LexscaleError
 from lexscale.pipeline.attempt import Attempt, run_row
 from lexscale.pipeline.count import Counting, count
 from lexscale.pipeline.drift import measure_drift
-from lexscale.pipeline.fit import fit
+from lexscale.pipeline.fit import Known, fit, worth_knowing
 from lexscale.pipeline.grouping import BY_PATH, NO_VALUE, Grouping
 from lexscale.pipeline.ingest import Ingested, ingest
 from lexscale.pipeline.inputs import Inputs
@@ -94,11 +94,11 @@ def files_of(attempt: Attempt, counted: Counted, with_words: bool) -> list[str]:
 def fit_step(attempt: Attempt, ingested: Ingested, tallied: Tallied, survey: Survey | None) -> Analysis:
     engine, options, header, counted = attempt.engine, attempt.options, attempt.header, tallied.counted
     views, length = {text: outline.views for text, outline in tallied.texts.items()}, options.segment_length
+    known = None if options.refresh else attempt.journal.content(attempt.journal.last("finished"), Known)
+    laws = fit(engine, views, counted.summaries, options, known)
     texts = [
-        Text(**vars(laws), text=text, documents=one.documents, duplicates=one.duplicates, metadata=one.metadata)
-        for (text, laws), one in zip(
-            fit(engine, views, counted.summaries, options).items(), tallied.texts.values(), strict=True
-        )
+        Text(**vars(laws[text]), text=text, documents=one.documents, duplicates=one.duplicates, metadata=one.metadata)
+        for text, one in tallied.texts.items()
     ]
     lines = {text.text: line for text in texts if (line := text.taylor_at(length))}
     word_stats = stage_word_stats(engine, attempt.staging, counted.files, length, lines)
@@ -107,7 +107,7 @@ def fit_step(attempt: Attempt, ingested: Ingested, tallied: Tallied, survey: Sur
     run = run_row(header, "running", files, root=ingested.root)
     attempt.warehouse.mark()
     attempt.store.commit(run, attempt.died(), tallied.files, ingested.inventory.spans, texts, word_stats, drift)
-    attempt.record("finished", None, files_of(attempt, counted, with_words=False))
+    attempt.record("finished", worth_knowing(texts, options), files_of(attempt, counted, with_words=False))
     return Analysis(header.corpus, header.run_id, options, tuple(tallied.files), tuple(texts), *files[:2], tuple(drift))
 
 

@@ -1,16 +1,20 @@
 """The tables, as one run on one corpus reads and writes them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from lexscale.engines.protocol import Tables
 from lexscale.pipeline.results import Text
 from lexscale.progress import stage
 from lexscale.settings import values_of
+from lexscale.text.strings import as_arrow
 from lexscale.warehouse import schemas
 from lexscale.warehouse.folder import corpus_key
 from lexscale.warehouse.schemas import DriftRow, FileRow, HistoryRow, RunRow, Span, TextRow
@@ -71,7 +75,6 @@ class Store:
             schemas.FILES: map(vars, files),
             schemas.SPANS: map(vars, spans),
             schemas.TEXTS: (values_of(TextRow, text) for text in texts),
-            schemas.SPECTRA: (row for text in texts for row in _spectrum_rows(text)),
             schemas.TAYLOR_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.taylor),
             schemas.ZIPF_FITS: ({"text": text.text, **vars(fit)} for text in texts for fit in text.zipf),
         }
@@ -81,8 +84,11 @@ class Store:
         past |= {row["run_id"]: dict(row) for row in self.runs}
         past.pop(self._staging.run_id, None)  # A job that is tried again goes on with its run.
         others = [row | {"status": "interrupted"} if row["status"] == "running" else row for row in past.values()]
-        with stage("Writing the tables", len(rows) + 1) as advance:
-            staged = {schemas.WORD_STATS: word_stats}
+        with stage("Writing the tables", len(rows) + 2) as advance:
+            staged = {
+                schemas.WORD_STATS: word_stats,
+                schemas.SPECTRA: [self._staging.columns(schemas.SPECTRA, _spectra(texts))],
+            }
             staged |= {table: [self._staging.rows(table, content)] for table, content in rows.items()}
             if any(row["status"] == "running" for row in self.runs):
                 kept = (table for table in (schemas.HISTORY, schemas.DRIFT) if table.name in self.names)
@@ -110,9 +116,14 @@ class Store:
                 self.replace(dict.fromkeys(_OF_COMPARISONS, ()), name)
 
 
-def _spectrum_rows(text: Text) -> Iterator[Row]:
-    for frequency, types in zip(text.spectrum.frequency.tolist(), text.spectrum.types.tolist(), strict=True):
-        yield {"text": text.text, "frequency": frequency, "types": types}
+def _spectra(texts: Sequence[Text]) -> dict[str, pa.Array]:
+    spectra = [text.spectrum for text in texts]
+    codes = np.repeat(np.arange(len(texts), dtype=np.int32), [len(one.types) for one in spectra])
+    return {
+        "text": pa.DictionaryArray.from_arrays(as_arrow(codes), [text.text for text in texts]),
+        "frequency": as_arrow(np.concatenate([one.frequency for one in spectra])),
+        "types": as_arrow(np.concatenate([one.types for one in spectra])),
+    }
 
 
 def _history_row(text: Text, length: int, now: datetime) -> HistoryRow:

@@ -13,7 +13,7 @@ import reference
 import tables
 
 import lexscale
-from lexscale.pipeline import inventory
+from lexscale.pipeline import fit, inventory
 from lexscale.text import gutenberg
 from lexscale.warehouse import shards
 
@@ -200,3 +200,20 @@ def test_a_source_that_has_vanished_or_emptied_wipes_nothing(books, command, job
     status, _, errors = command(job, "in", "--corpus", "c")
     assert (status, cause in errors) == (1, True)
     assert tables.snapshot(WAREHOUSE) == before
+
+
+def test_only_a_changed_text_or_setting_is_simulated_again(here, monkeypatch):
+    corpora.write_files("in", 0, [800, 900, 700])
+    calls, fit_zipf, settings = [], fit.fit_zipf, {"group_by": "file", "simulations": 20}
+    monkeypatch.setattr(fit, "fit_zipf", lambda *given, **more: calls.append(1) or fit_zipf(*given, **more))
+    analyze(**settings)
+    corpora.write_files("in", 1, [600])
+    for more, simulated in (
+        ({}, 1),
+        ({"segment_length": 30}, 0),
+        ({"seed": 1}, 3),
+        ({"seed": 1, "simulations": 21}, 3),
+    ):
+        calls.clear()
+        analyze(**settings | more)
+        assert len(calls) == simulated + 3  # those of the fresh run
