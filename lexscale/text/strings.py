@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+Scalar = TypeVar("Scalar", bound=np.generic)
 
-PADDING = 16  # The kernels read whole machine words, so they may read this far past a string's end.
+_WORTH_THE_POOL = 1 << 14
+PADDING = 64  # The kernels read whole vectors, so they may read this far past a string's end.
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,11 @@ class Strings:
 
     @classmethod
     def join(cls, strings: Sequence[bytes | memoryview]) -> Self:
-        data = np.frombuffer(bytearray().join([*strings, bytes(PADDING)]), np.uint8)
+        if len(strings) == 1 and len(strings[0]) > _WORTH_THE_POOL:  # NumPy copies without the GIL.
+            data = pooled(len(strings[0]) + PADDING, np.uint8)
+            data[:-PADDING], data[-PADDING:] = read_only(strings[0]), 0
+        else:
+            data = np.frombuffer(bytearray().join([*strings, bytes(PADDING)]), np.uint8)
         return cls(data, np.fromiter(accumulate(map(len, strings), initial=0), np.int64))
 
     @classmethod
@@ -54,3 +60,15 @@ def as_arrow(values: NDArray[np.number]) -> pa.Array:
     """A view of numbers. ``pa.array`` would import pandas to do this, which takes longer than a book's analysis."""
     buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def read_only(data: bytes | bytearray | memoryview | Bytes) -> Bytes:
+    """A view of bytes. Numba would compile a kernel twice if it were given some that can be written and some not."""
+    return np.frombuffer(memoryview(data).toreadonly(), np.uint8)  # type: ignore[arg-type]
+
+
+def pooled(size: int, kind: type[Scalar]) -> NDArray[Scalar]:
+    """``np.empty``, from Arrow's pool. That uses freed pages again, where ``malloc`` would fault in new ones."""
+    if size < _WORTH_THE_POOL:
+        return np.empty(size, kind)
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(kind).itemsize), kind)

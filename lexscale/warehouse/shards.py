@@ -4,7 +4,8 @@
 of id. ``<shard>.documents.parquet`` has a row for each document, or for each passage of a long one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +13,15 @@ import pyarrow.parquet as pq
 
 from lexscale import locations
 from lexscale.errors import LexscaleError
-from lexscale.text.strings import Ids, Strings, as_arrow
+from lexscale.text.strings import Ids, Strings, pooled
+from lexscale.warehouse import id_pages
 
-TOKENS = pa.schema([pa.field("id", pa.int32(), nullable=False)])
 WORDS = pa.schema([pa.field("word", pa.large_string(), nullable=False)])
 # Of a document: its first row in the tokens, their number, whether it is more of the one before, and their hash.
 # Its source, its member and a map of its scalar columns follow and, if it was sorted, what it was sorted by.
 PLACE = ("start", "tokens", "continued", "hash")
 PARTS = ("tokens", "words", "documents")
-# Compressing the ids would take as long as making them, to save less than half of their size.
+# Compressing the ids and the words would take as long as making them, to save less than half of their size.
 _PLAIN = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
 
 
@@ -39,10 +40,17 @@ def write_shard(shard: str, ids: Ids, words: Strings, documents: pa.Table) -> No
 
 
 def write_tokens(shard: str, ids: Ids) -> None:
-    _write(shard, "tokens", pa.Table.from_arrays([as_arrow(ids)], schema=TOKENS), **_PLAIN)
+    filesystem, path = locations.resolve(part_of(shard, "tokens"))
+    with filesystem.open_output_stream(path, compression=None) as file:
+        for piece in id_pages.encode(ids):
+            file.write(piece)
 
 
 def read_ids(shard: str) -> Ids:
+    with _opened(shard, "tokens") as file:
+        content = pooled(file.size(), np.uint8)
+        if id_pages.is_ours(content := content[: file.readinto(content)]):
+            return id_pages.decode(content)
     ids = _read(shard, "tokens").column(0).combine_chunks()
     return np.frombuffer(ids.buffers()[1] or b"", np.int32, len(ids), 4 * ids.offset)
 
@@ -74,11 +82,21 @@ def _write(shard: str, part: str, table: pa.Table, **options: object) -> None:
 
 
 def _read(shard: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:
+    with _opened(shard, part) as file:
+        parquet = pq.ParquetFile(file, page_checksum_verification=True)
+        table = parquet.read(columns, use_threads=False)
+        if len(table) != parquet.metadata.num_rows:  # Arrow passes over a page whose header names no known kind.
+            raise OSError("some of its rows are missing")
+        return table
+
+
+@contextmanager
+def _opened(shard: str, part: str) -> Iterator[pa.NativeFile]:
     filesystem, path = locations.resolve(part_of(shard, part))
     try:
-        with pq.ParquetFile(path, filesystem=filesystem, page_checksum_verification=True) as file:
-            return file.read(columns, use_threads=False)
-    except (pa.ArrowException, OSError) as error:
+        with filesystem.open_input_file(path) as file:
+            yield file
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).split())
         raise DamagedShardError(
             f"{path}: the shard cannot be read ({cause}); analyse its text with --refresh, or prepare it again"
