@@ -53,7 +53,7 @@ class ShardWriter:
         self._begin()
 
     def _begin(self) -> None:
-        self._encoder = Encoder(self._tokenizer, self._expected_bytes)
+        self._encoder: Encoder | None = None  # Its table is large, so it waits for something to hold.
         self._origins: list[Origin] = []
         self._described: list[pa.Table] = []
         self._continued: list[bool] = []
@@ -62,6 +62,7 @@ class ShardWriter:
     def add(self, source: str, documents: Documents) -> None:
         if self._bytes >= _SHARD_BYTES:
             self._write()
+        self._encoder = self._encoder or Encoder(self._tokenizer, self._expected_bytes)
         self._encoder.add(documents.texts, documents.member or source)
         self._origins.append(Origin(source, documents.member, documents.columns, len(documents.texts)))
         self._continued.append(documents.continued)
@@ -81,7 +82,8 @@ class ShardWriter:
         return self._extents
 
     def _write(self) -> None:
-        tokens, origins = self._encoder.finish(), self._origins
+        assert self._encoder
+        tokens, origins, self._encoder = self._encoder.finish(), self._origins, None
         firsts = np.cumsum([0, *(origin.rows for origin in origins)])
         continued = np.zeros(firsts[-1], bool)
         continued[firsts[:-1]] = self._continued

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy import uint64
-from numpy.typing import NDArray
 
 from lexscale.jit import kernel
-from lexscale.text.strings import Bytes, Ids, Offsets
+from lexscale.text.intrinsics import VECTOR, between, copy, list_bits, low_bits
+from lexscale.text.strings import PADDING, Bytes, Ids, Offsets, pooled
 
-PLAIN, INNER = 1, 2
+_RANGES = 4
 
 
 def byte_set(members: Iterable[int]) -> Bytes:
@@ -22,26 +22,35 @@ def byte_set(members: Iterable[int]) -> Bytes:
     return table
 
 
-@kernel
-def find_chunks(data: Bytes, offsets: Offsets, inside: Bytes) -> tuple[Offsets, Offsets]:
-    """The start and stop of each run of ``inside`` bytes, interleaved, and the number of runs up to each string's end.
+def byte_ranges(table: Bytes) -> Bytes:
+    """The first and last byte of each of the few ranges that make up a ``byte_set``."""
+    ranges = np.flatnonzero(np.diff(table, prepend=0, append=0)).reshape(-1, 2) - [0, 1]
+    return np.pad(ranges, [(0, _RANGES - len(ranges)), (0, 0)], "edge").astype(np.uint8)
 
-    No run crosses from one string to the next.
+
+def find_chunks(data: Bytes, offsets: Offsets, inside: Bytes) -> tuple[Offsets, Offsets]:
+    """The start and stop of each run of bytes, interleaved, and the number of runs up to each string's end.
+
+    ``inside`` is the ``byte_ranges`` of a run's bytes. No run crosses from one string to the next.
     """
-    edges = np.empty(offsets[-1] - offsets[0] + len(offsets), np.int64)
+    return _find_chunks(data, offsets, inside, pooled(offsets[-1] - offsets[0] + len(offsets) + VECTOR, np.int64))
+
+
+@kernel
+def _find_chunks(data: Bytes, offsets: Offsets, inside: Bytes, edges: Offsets) -> tuple[Offsets, Offsets]:
     ends = np.empty(len(offsets) - 1, np.int64)
-    count = uint64(0)
+    # Held in variables, the ranges are spread over vectors once and not at every step.
+    a, b = (inside[0, 0], inside[0, 1]), (inside[1, 0], inside[1, 1])
+    c, d = (inside[2, 0], inside[2, 1]), (inside[3, 0], inside[3, 1])
+    count = 0
     for string in range(len(ends)):
-        before = uint64(0)
-        for at in range(uint64(offsets[string]), uint64(offsets[string + 1])):
-            # Always storing, and moving on only at an edge, spares a branch that no processor can predict.
-            edges[count] = at
-            now = uint64(inside[data[at]])
-            count += now ^ before
-            before = now
-        edges[count] = offsets[string + 1]
-        count += before
-        ends[string] = count >> uint64(1)
+        before, stop = uint64(0), offsets[string + 1]
+        for at in range(offsets[string], stop + 1, VECTOR):
+            now = between(data, at, *a) | between(data, at, *b) | between(data, at, *c) | between(data, at, *d)
+            now &= low_bits(stop - at)
+            count = list_bits(now ^ (now << uint64(1) | before), at, edges, count)
+            before = now >> uint64(VECTOR - 1)
+        ends[string] = count >> 1
     return edges[:count], ends
 
 
@@ -71,24 +80,15 @@ def cut_before(data: Bytes, offsets: Offsets, first: Bytes, after: Bytes) -> tup
 
 
 @kernel
-def are_plain(data: Bytes, offsets: Offsets, roles: Bytes) -> NDArray[np.bool_]:
-    """Whether each string is characters of role ``PLAIN``, with at most one of role ``INNER`` between any two.
-
-    ``roles`` covers the characters of one and two bytes.
-    """
-    result = np.empty(len(offsets) - 1, np.bool_)
-    for string in range(len(result)):
-        at, before, plain = offsets[string], INNER, True
-        while plain and at < offsets[string + 1]:
-            code = np.int64(data[at])
-            if code >= 0x80:
-                at += 1
-                code = (code - 0xC0) << 6 | data[at] & 0x3F
-            role = roles[code] if code < len(roles) else 0
-            plain = role == PLAIN or (role == INNER and before == PLAIN)
-            at, before = at + 1, role
-        result[string] = plain and before == PLAIN
-    return result
+def gather(data: Bytes, offsets: Offsets, chosen: Offsets) -> tuple[Bytes, Offsets]:
+    """The data and offsets of the chosen strings."""
+    ends = np.zeros(len(chosen) + 1, np.int64)
+    for i, string in enumerate(chosen):
+        ends[i + 1] = ends[i] + offsets[uint64(string + 1)] - offsets[uint64(string)]
+    gathered = np.empty(ends[-1] + PADDING, np.uint8)
+    for i, string in enumerate(chosen):
+        copy(data, offsets[uint64(string)], offsets[uint64(string + 1)], gathered, ends[i])
+    return gathered, ends
 
 
 @kernel

@@ -3,15 +3,12 @@
 import codecs
 import functools
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-
-import numpy as np
-import pyarrow as pa
 
 from lexscale.errors import LexscaleError
-from lexscale.text.strings import Strings
+from lexscale.text.strings import read_only
+from lexscale.text.utf8 import is_utf8
 
-_WORTH_ARROW = 1 << 14  # bytes. Beyond them Arrow checks several times as fast as decoding, and frees the GIL.
+_WORTH_A_KERNEL = 1 << 14  # bytes. Beyond them it checks many times as fast as decoding, and frees the GIL.
 
 
 @functools.cache
@@ -48,11 +45,8 @@ def transcode(blocks: Iterable[bytes], encoding: str, name: str, offset: int = 0
 
 def check_utf8(data: bytes | bytearray | memoryview, name: str, offset: int) -> None:
     """Refuse text that is not UTF-8. It starts at byte ``offset`` of the file ``name``."""
-    if len(data) > _WORTH_ARROW:
-        text = Strings(np.frombuffer(data, np.uint8), np.array([0, len(data)], np.int64))
-        with suppress(pa.ArrowInvalid):
-            text.to_arrow().validate(full=True)
-            return
+    if len(data) > _WORTH_A_KERNEL and is_utf8(read_only(data)):
+        return
     try:
         str(data, "utf-8")
     except UnicodeDecodeError as error:

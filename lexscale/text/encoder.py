@@ -1,14 +1,15 @@
 """Documents in, token ids and their vocabulary out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from lexscale.errors import LexscaleError
-from lexscale.text.chunks import expand
+from lexscale.text.chunks import expand, gather
 from lexscale.text.lexicon import Lexicon
-from lexscale.text.strings import Ids, Notes, Offsets, Strings
+from lexscale.text.slices import Slices
+from lexscale.text.strings import Ids, Notes, Offsets, Strings, pooled
 from lexscale.text.tokenizers import LONGEST_RUN, Tokenizer
 from lexscale.text.words import unglued
 
@@ -29,7 +30,7 @@ class Encoder:
 
     def __init__(self, tokenizer: Tokenizer, expected_bytes: int = 0) -> None:
         self._tokenizer = tokenizer
-        self._chunks = Lexicon(int(expected_bytes**0.7))  # Heaps' law, roughly
+        self._chunks = Lexicon(int(expected_bytes**0.74))  # Heaps' law, roughly
         self._batches: list[tuple[Ids, Offsets]] = []
 
     def add(self, documents: Strings, name: str = "") -> None:
@@ -47,19 +48,9 @@ class Encoder:
         self._batches.append((ids, ends))
 
     def finish(self) -> Tokens:
-        """The tokens of all the documents taken."""
-        chunks = self._chunks.strings
-        words = Lexicon(len(chunks))
-        plain = self._tokenizer.are_tokens(chunks)
-        single = np.empty(len(chunks), np.int32)
-        single[plain] = words.add(chunks.take(np.flatnonzero(plain)))
-        several, bounds = self._apply_rule(chunks.take(np.flatnonzero(~plain)), words)
-        rest = -1 - np.arange(len(bounds) - 1)
-        one = np.diff(bounds) == 1
-        rest[one] = several[bounds[:-1][one]]
-        single[~plain] = rest
-
-        ids = np.empty(sum(len(batch) for batch, _ in self._batches) + 2 * len(several) + 1, np.int32)
+        """The tokens of all the documents taken. This ends the encoder's use."""
+        words, single, bounds, several = self._meanings()
+        ids = pooled(sum(len(batch) for batch, _ in self._batches) + 2 * len(several) + 1, np.int32)
         while True:
             count, offsets = 0, [np.zeros(1, np.int64)]
             for batch, ends in self._batches:
@@ -67,15 +58,48 @@ class Encoder:
                 offsets.append(count + token_ends)
                 count += added
             if count < len(ids):
-                return Tokens(ids[:count], np.concatenate(offsets), words.strings)
-            ids = np.empty(count + 1, np.int32)
+                return Tokens(ids[:count], np.concatenate(offsets), words)
+            ids = pooled(count + 1, np.int32)
 
-    def _apply_rule(self, chunks: Strings, words: Lexicon) -> tuple[Ids, Offsets]:
-        """The ids of the tokens of all these chunks, and where each chunk's begin."""
-        ids, counts = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
-        cuts = np.searchsorted(chunks.offsets, np.arange(0, chunks.offsets[-1], _RULE_BYTES))
-        for first, last in pairwise(sorted({*cuts.tolist(), len(chunks)})):
-            data, edges, ends = self._tokenizer.tokens(Strings(chunks.data, chunks.offsets[first : last + 1]))
-            ids.append(words.add_slices(data, edges))
+    def _meanings(self) -> tuple[Strings, Ids, Offsets, Ids]:
+        """The vocabulary, and the tokens of each chunk as ``expand`` takes them."""
+        # Most chunks are words as they stand, so the other words join the same lexicon and nothing is hashed twice.
+        lexicon, chunks = self._chunks, self._chunks.strings
+        plain = self._tokenizer.are_tokens(chunks)
+        owners, members, counts = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+        for chosen, (data, edges, ends) in self._apply_rule(chunks, np.flatnonzero(~plain)):
+            owners.append(chosen)
+            members.append(lexicon.add_slices(data, edges))
             counts.append(np.diff(ends, prepend=0))
-        return np.concatenate(ids), np.cumsum(np.concatenate(counts))
+        several, bounds = np.concatenate(members), np.cumsum(np.concatenate(counts))
+
+        is_word = np.zeros(len(lexicon), bool)
+        is_word[: len(plain)] = plain
+        is_word[several] = True
+        single = np.cumsum(is_word, dtype=np.int32) - np.int32(1)
+        several = single[several]
+        rest, one = -1 - np.arange(len(bounds) - 1), np.diff(bounds) == 1
+        rest[one] = several[bounds[:-1][one]]
+        single[np.concatenate(owners)] = rest
+        return _taken(lexicon.strings, np.flatnonzero(is_word)), single, bounds, several
+
+    def _apply_rule(self, chunks: Strings, chosen: Offsets) -> Iterator[tuple[Offsets, Slices]]:
+        """The chosen chunks, some at a time and in any order, with their tokens."""
+        if self._tokenizer.easy_tokens:
+            left = [chosen[:0]]
+            for some in _in_batches(chunks, chosen):
+                slices, hard = self._tokenizer.easy_tokens(_taken(chunks, some))
+                yield some[~hard], slices._replace(ends=slices.ends[~hard])
+                left.append(some[hard])
+            chosen = np.concatenate(left)
+        for some in _in_batches(chunks, chosen):
+            yield some, self._tokenizer.tokens(_taken(chunks, some))
+
+
+def _in_batches(chunks: Strings, chosen: Offsets) -> list[Offsets]:
+    batch = np.cumsum(chunks.offsets[chosen + 1] - chunks.offsets[chosen]) // _RULE_BYTES
+    return np.split(chosen, np.flatnonzero(np.diff(batch)) + 1) if len(chosen) else []
+
+
+def _taken(strings: Strings, chosen: Offsets) -> Strings:
+    return Strings(*gather(strings.data, strings.offsets, chosen))

@@ -8,30 +8,20 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
-from lexscale.text.intrinsics import multiply_high
+from lexscale.text.intrinsics import add_product
 from lexscale.text.strings import Bytes, Ids, Offsets
 
 _PRIME = 2**61 - 1
 _BASE = 0x0A3B5C7D9E1F2437
 _BYTE_BASE = uint64(0x1B873593CC9E2D51)
 _MASK = uint64(_PRIME)
-_BASES = tuple(uint64(pow(_BASE, power, _PRIME)) for power in (1, 2))
+_GROUP = 32  # So many products of 61-bit numbers, and one more, add up within 128 bits.
+_POWERS = np.array([pow(_BASE, power, _PRIME) for power in range(_GROUP, -1, -1)], uint64)
 
 
 def joined(first: int, second: int, second_tokens: int) -> int:
     """The hash of one passage followed by another."""
     return (first * pow(_BASE, second_tokens, _PRIME) + second) % _PRIME
-
-
-@kernel
-def _times(value: uint64, factor: uint64) -> uint64:
-    """A number below 2⁶² that is congruent to the product."""
-    return multiply_high(value, factor << uint64(3)) + (value * factor & _MASK)
-
-
-@kernel
-def _folded(value: uint64) -> uint64:
-    return (value & _MASK) + (value >> uint64(61))
 
 
 @kernel
@@ -51,14 +41,16 @@ def word_hashes(data: Bytes, offsets: Offsets) -> Offsets:
 def document_hashes(ids: Ids, offsets: Offsets, hashes_of_words: Offsets) -> Offsets:
     hashes = np.empty(len(offsets) - 1, np.int64)
     for document in range(len(hashes)):
-        start, stop = offsets[document], offsets[document + 1]
-        odd = (stop - start) % 2
-        value = uint64(hashes_of_words[ids[start]] if odd else 0)
-        for at in range(uint64(start + odd), uint64(stop), uint64(2)):  # two at a time, to halve the chain of products
-            first, second = (
-                uint64(hashes_of_words[uint64(ids[at])]),
-                uint64(hashes_of_words[uint64(ids[at + uint64(1)])]),
-            )
-            value = _folded(_times(value, _BASES[1]) + (_times(first, _BASES[0]) + second))
+        value, stop = uint64(0), offsets[document + 1]
+        for start in range(offsets[document], stop, _GROUP):
+            size = min(stop - start, _GROUP)
+            high = low = uint64(0)
+            for at in range(size):
+                word = uint64(hashes_of_words[np.uint32(ids[uint64(start + at)])])
+                high, low = add_product(high, low, word, _POWERS[uint64(_GROUP + 1 - size + at)])
+            high, low = add_product(high, low, value, _POWERS[uint64(_GROUP - size)])
+            # 2⁶¹ is 1 modulo the prime, so a number is congruent to the sum of its digits in that base.
+            value = (low & _MASK) + ((high << uint64(3) | low >> uint64(61)) & _MASK) + (high >> uint64(58))
+            value = (value & _MASK) + (value >> uint64(61))
         hashes[document] = value % _MASK
     return hashes

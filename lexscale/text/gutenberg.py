@@ -16,7 +16,7 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
-from lexscale.text.strings import Bytes, Offsets, Strings
+from lexscale.text.strings import Bytes, Offsets, Strings, read_only
 
 VERSION = 3
 _REACH = 60_000  # characters, with a CRLF as one
@@ -50,7 +50,7 @@ class _Marker(NamedTuple):
 
 def boilerplate(data: bytes, begin: int = 0) -> list[tuple[int, int]]:
     """The ranges of boilerplate, in order of their starts; they may overlap. The text starts at ``begin``."""
-    starts = dict.fromkeys(_line_start(data, begin, at) for at in _clues(np.frombuffer(data, np.uint8)).tolist())
+    starts = dict.fromkeys(_line_start(data, begin, at) for at in _clues(read_only(data)).tolist())
     matches = (_MARKER.match(data, at) for at in starts if at is not None)
     markers = [_Marker(*match.span(), str(match.lastgroup)) for match in matches if match]
     return sorted(_ranges(data, begin, markers)) if markers else []
@@ -60,7 +60,7 @@ def without_boilerplate(texts: Strings) -> Strings:
     """Each text as it would be read from a file of its own."""
     whole, pieces, done = memoryview(texts.data), [], 0  # type: ignore[arg-type]
     removed = np.zeros(len(texts.offsets), np.int64)
-    suspects = np.searchsorted(texts.offsets, _clues(texts.data[: texts.offsets[-1]]), "right") - 1
+    suspects = np.searchsorted(texts.offsets, _clues(read_only(texts.data[: texts.offsets[-1]])), "right") - 1
     for index in dict.fromkeys(suspects.tolist()):
         start, stop = texts.offsets[index : index + 2].tolist()
         data = bytes(whole[start:stop])

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from lexscale.text.interning import intern, rehash
-from lexscale.text.strings import PADDING, Bytes, Ids, Offsets, Strings
+from lexscale.text.interning import Slots, intern, rehash
+from lexscale.text.strings import PADDING, Bytes, Ids, Offsets, Strings, pooled
 
 _SLOTS_PER_STRING = 2
+_BYTES_PER_STRING = 16  # a generous guess: pages that are never touched cost nothing
 
 
 class Lexicon:
@@ -13,9 +14,10 @@ class Lexicon:
 
     def __init__(self, expected: int = 0) -> None:
         room = 1 << max(expected, 512).bit_length()
-        self._slots = np.zeros(2 * _SLOTS_PER_STRING * room, np.uint64)
-        self._ends = np.zeros(room, np.int64)
-        self._store = np.zeros(PADDING, np.uint8)
+        self._slots = _empty_table(2 * _SLOTS_PER_STRING * room)
+        self._ends = pooled(room, np.int64)
+        self._ends[0] = 0
+        self._store = pooled(_BYTES_PER_STRING * room, np.uint8)
         self._size = 0
 
     def __len__(self) -> int:
@@ -41,13 +43,19 @@ class Lexicon:
     def _intern(self, data: Bytes, edges: Offsets, step: int, count: int) -> Ids:
         used = self._ends[self._size]
         if used + len(data) > len(self._store):
-            self._store, old = np.empty(2 * used + len(data), np.uint8), self._store
+            self._store, old = pooled(2 * used + len(data), np.uint8), self._store
             self._store[:used] = old[:used]
-        ids, done = np.empty(count, np.int32), 0
+        ids, done = pooled(count, np.int32), 0
         while True:
             done, self._size = intern(data, edges, step, ids, done, self._slots, self._store, self._ends, self._size)
             if done == count:
                 return ids
-            self._slots, full = np.zeros(2 * len(self._slots), np.uint64), self._slots
+            self._slots, full = _empty_table(2 * len(self._slots)), self._slots
             rehash(full, self._slots)
-            self._ends = np.concatenate([self._ends, np.zeros_like(self._ends)])
+            self._ends = np.tile(self._ends, 2)
+
+
+def _empty_table(size: int) -> Slots:
+    table = pooled(size, np.uint64)
+    table.fill(0)
+    return table

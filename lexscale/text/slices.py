@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexscale.text.chunks import byte_set, find_chunks
+from lexscale.text.chunks import byte_ranges, byte_set, find_chunks
 from lexscale.text.strings import Bytes, Offsets, Strings
 
-_IN_TOKEN = 1 - byte_set(b"\r")
+_IN_TOKEN = byte_ranges(1 - byte_set(b"\r"))
 _BATCH = 1 << 16
 
 

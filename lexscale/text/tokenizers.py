@@ -4,7 +4,7 @@ import codecs
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from string import ascii_letters, digits
+from string import ascii_lowercase, digits
 
 import numpy as np
 import regex
@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from lexscale.errors import LexscaleError
 from lexscale.settings import suggest
 from lexscale.text import characters, words
-from lexscale.text.chunks import byte_set
+from lexscale.text.chunks import byte_ranges, byte_set
 from lexscale.text.runs import NOT_LINE_END, Runs
 from lexscale.text.slices import Slices, whole
 from lexscale.text.strings import Strings
 
 LONGEST_RUN = 1_000_000  # bytes without a place where a tokenizer could stop
 
-_IN_WORD = byte_set([*(ascii_letters + digits).encode(), *b"'", *range(128, 256)])
-_NOT_SPACE = 1 - byte_set(b" \t\n\v\f\r")
+_IN_WORD = byte_ranges(byte_set([*(ascii_lowercase + digits).encode(), *b"'", *range(128, 256)]))
+_NOT_SPACE = byte_ranges(1 - byte_set(b" \t\n\v\f\r"))
 _SPACE = regex.compile(r"[^\S\r]")
 
 
@@ -42,6 +42,8 @@ class Tokenizer:
     tokens: Callable[[Strings], Slices] = whole  # of chunks
     cut: regex.Pattern[str] | None = None  # a text may be cut before any match, and its tokens stay the same
     are_tokens: Callable[[Strings], NDArray[np.bool_]] = lambda chunks: np.zeros(len(chunks), bool)  # at a glance
+    # Quicker than ``tokens``, but it gives up on some chunks, and says which.
+    easy_tokens: Callable[[Strings], tuple[Slices, NDArray[np.bool_]]] | None = None
     takes_notes: bool = False
 
     @property
@@ -71,7 +73,7 @@ def _split_at_spaces(chunks: str) -> str:
 
 
 def _of_runs(version: int, runs: Runs, cut: regex.Pattern[str]) -> Tokenizer:
-    return Tokenizer(version, runs.chunks, runs.tokens, cut, runs.are_tokens)
+    return Tokenizer(version, runs.chunks, runs.tokens, cut, runs.are_tokens, runs.easy_tokens)
 
 
 def _regex(pattern: str) -> Tokenizer:
@@ -100,9 +102,9 @@ def _code(language: str | None) -> Tokenizer:
 
 _LINES = _of_runs(1, Runs(NOT_LINE_END, _strip_lines), regex.compile("[\r\n]"))
 _FIXED = {
-    "words": _of_runs(1, Runs(_IN_WORD, words.split_words, words.lower_and_glue), words.CUT),
-    "words+punctuation": _of_runs(1, Runs(_NOT_SPACE, words.split_words_and_signs, words.glue), words.CUT),
-    "elisions": _of_runs(1, Runs(_IN_WORD, words.split_elisions, words.lower_and_glue), words.CUT),
+    "words": _of_runs(1, Runs(_IN_WORD, words.split_words, unspaced=True, lower=True), words.CUT),
+    "words+punctuation": _of_runs(1, Runs(_NOT_SPACE, words.split_words_and_signs, unspaced=True), words.CUT),
+    "elisions": _of_runs(1, Runs(_IN_WORD, words.split_elisions, unspaced=True, lower=True), words.CUT),
     "whitespace": _of_runs(1, Runs(_NOT_SPACE, _split_at_spaces), regex.compile(r"\s")),
     "characters": Tokenizer(1, characters.chunks, characters.tokens, characters.CUT),
     "lines": _LINES,

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import unicodedata
 
+import numpy as np
 import pytest
 import reference
 import tables
@@ -14,6 +15,9 @@ from tokenising import any_texts, texts, tokens, tokens_in_passages, tokens_of_b
 
 import lexscale
 from lexscale.errors import LexscaleError
+from lexscale.text import icu, words
+from lexscale.text.runs import NOT_LINE_END, Runs
+from lexscale.text.strings import Strings
 from lexscale.text.tokenizers import LONGEST_RUN, RunTooLongError, get_tokenizer
 
 PLAIN = {
@@ -65,6 +69,33 @@ def test_safe_cuts_change_no_token(name, text):
 def test_every_short_character_alone_doubled_and_between_letters(name):
     text = "\n".join(f"{c}\n{c}{c}\na{c}a\n{c}a\na{c}\n{c}{c}{c}" for c in map(chr, range(0x900)))
     assert tokens(name, text) == PLAIN[name](text)
+
+
+@pytest.mark.parametrize("name", ["words", "elisions", "words+punctuation", "whitespace", "lines"])
+def test_characters_of_every_block_in_random_company(name):
+    random = np.random.default_rng(0)
+    codes = np.setdiff1d(np.arange(0x10100), [*range(0xD800, 0xE000), *range(0x3500, 0x9F00), *range(0xAD00, 0xD700)])
+    others = [*"aaÉ1'’ \n今天", "カー"]
+    pieces = (
+        [chr(code), chr(near), *random.choice(others, 2)] for code, near in zip(codes, np.roll(codes, 3), strict=True)
+    )
+    text = " ".join("".join(some[i] for i in random.permutation(4)) for some in pieces)
+    assert tokens(name, text) == PLAIN[name](text)
+
+
+@pytest.mark.parametrize("name", ["words", "words+punctuation"])
+def test_common_text_needs_no_python_rule(name):
+    chunks = Strings.join([chunk.encode() for chunk in ("“Été—l’eau”", "«Ἀθηνᾶ»", "'tis", "我们，今天。", "𐐀")])
+    get_tokenizer(name).are_tokens(chunks)
+    assert get_tokenizer(name).easy_tokens(chunks)[1].tolist() == [False, False, False, not icu.library(), True]
+
+
+def test_unspaced_text_where_icu_cannot_be_called_directly(monkeypatch):
+    monkeypatch.setattr(icu, "library", lambda: None)
+    runs = Runs(NOT_LINE_END, words.split_words, unspaced=True)
+    chunks = Strings.join(["我们今天".encode()])
+    assert not runs.are_tokens(chunks)[0]
+    assert runs.easy_tokens(chunks)[1][0]
 
 
 @pytest.mark.parametrize("name", [*PLAIN, r"regex:\w+\s?", "code:python"])

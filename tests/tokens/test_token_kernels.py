@@ -1,5 +1,6 @@
 """The kernels and the hash table, against plain versions."""
 
+import functools
 import itertools
 import re
 
@@ -10,9 +11,12 @@ from hypothesis import strategies as st
 from tokenising import texts
 
 from lexscale.text import words
-from lexscale.text.chunks import INNER, PLAIN, are_plain, byte_set, cut_before, expand, find_chunks
+from lexscale.text.chunks import byte_ranges, byte_set, cut_before, expand, find_chunks, gather
+from lexscale.text.fingerprints import document_hashes
+from lexscale.text.fingerprints import joined as joined_hashes
 from lexscale.text.lexicon import Lexicon
-from lexscale.text.strings import Strings
+from lexscale.text.strings import Strings, read_only
+from lexscale.text.utf8 import is_utf8
 
 
 def joined(strings):
@@ -27,10 +31,10 @@ def grouped(strings, edges, ends):
 short_strings = st.lists(st.text("ab é今", max_size=12), max_size=6)
 
 
-@given(short_strings)
+@given(st.lists(st.lists(st.sampled_from([*"ab é今0", "a" * 31, " " * 32, "a " * 16]), max_size=12).map("".join)))
 def test_find_chunks(strings):
     data = joined(strings)
-    found = find_chunks(data.data, data.offsets, 1 - byte_set(b" "))
+    found = find_chunks(data.data, data.offsets, byte_ranges(byte_set([*b"0b", ord("a"), *range(128, 256)])))
     assert grouped(data, *found) == [string.split() for string in strings]
 
 
@@ -41,12 +45,32 @@ def test_cut_before(strings):
     assert grouped(data, *found) == [re.split("(?<=[a今])(?=[ b])", string) if string else [] for string in strings]
 
 
-@given(short_strings)
-def test_are_plain(strings):
-    data, roles = joined(strings), np.zeros(0x800, np.uint8)
-    roles[[ord("a"), ord("é"), ord(" ")]] = PLAIN, PLAIN, INNER
-    expected = [bool(re.fullmatch("[aé]+( [aé]+)*", string)) for string in strings]
-    assert are_plain(data.data, data.offsets, roles).tolist() == expected
+@given(st.lists(st.text("ab今", max_size=70), min_size=1, max_size=5), st.lists(st.integers(0, 99), max_size=9))
+def test_gather(strings, numbers):
+    data, chosen = joined(strings), np.int64(numbers) % len(strings)
+    assert Strings(*gather(data.data, data.offsets, chosen)).to_arrow().to_pylist() == [strings[i] for i in chosen]
+
+
+def test_is_utf8_agrees_with_the_decoder():
+    rims = b"a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5\xff"
+    middles = [bytes(some) for size in (1, 2, 3) for some in itertools.product(rims, repeat=size)]
+    middles += [bytes([lead, *rest]) for lead in rims[-5:] for rest in itertools.product(rims[:8], repeat=3)]
+    for middle in middles:
+        for before, after in (0, 3), (3, 0), (1, 1), (129, 200):
+            data = b"a" * before + middle + b"a" * after
+            assert is_utf8(read_only(data)) == (data.decode(errors="ignore").encode() == data), data
+
+
+@given(st.lists(st.integers(0, 100), max_size=5), st.integers(0, 99), st.booleans())
+def test_document_hashes_are_the_polynomial(lengths, seed, largest):
+    random = np.random.default_rng(seed)
+    of_words = np.full(9, 2**61 - 1 - seed) if largest else random.integers(0, 2**61, 9)
+    ids, offsets = random.integers(0, 9, sum(lengths), np.int32), np.cumsum([0, *lengths])
+    expected = [
+        functools.reduce(lambda value, word: joined_hashes(value, word, 1), of_words[ids[start:stop]].tolist(), 0)
+        for start, stop in itertools.pairwise(offsets)
+    ]
+    assert document_hashes(ids, offsets, of_words).tolist() == expected
 
 
 @given(st.lists(st.lists(st.integers(0, 3), max_size=6), max_size=5), st.integers(1, 60))
@@ -63,12 +87,14 @@ def test_expand_counts_every_token_and_writes_those_that_fit(documents, room):
     assert out[room] == -5
 
 
-@given(texts)
-def test_lower_and_glue(text):
+@given(texts, st.integers(0, 70), st.booleans())
+def test_glue(text, indent, lower):
+    text = "@AZ["[indent % 4] * indent + text
     data = joined([text]).data
-    words.lower_and_glue(data)
+    words.glue(data, lower)
     lead_of_three = rb"(?<=[\x80-\xbf]{2})(\r\n|\r|\n)(?=[\xe0-\xff])"
-    expected = re.sub(lead_of_three, lambda match: b"\xfe" * len(match[0]), text.encode().lower())
+    source = text.encode().lower() if lower else text.encode()
+    expected = re.sub(lead_of_three, lambda match: b"\xfe" * len(match[0]), source)
     assert data.tobytes().rstrip(b"\0") == expected
 
 
