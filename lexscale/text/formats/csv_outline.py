@@ -3,6 +3,7 @@
 import numpy as np
 
 from lexscale.jit import kernel
+from lexscale.text.formats.skipping import skip_to
 from lexscale.text.strings import Bytes
 
 WHOLE, BAD_QUOTE, BAD_WIDTH = range(3)
@@ -13,6 +14,14 @@ _QUOTE, _TAB, _LINE_FEED, _RETURN, _SPACE = b'"\t\n\r '
 @kernel
 def _ends_line(byte: int) -> bool:
     return (byte == _LINE_FEED) | (byte == _RETURN)
+
+
+@kernel
+def _line_feeds(data: Bytes) -> int:
+    count = np.int32(0)
+    for at in range(np.uint64(len(data))):
+        count = np.int32(count + (data[at] == _LINE_FEED))
+    return int(count)
 
 
 @kernel
@@ -42,7 +51,7 @@ def _closing_quote(data: Bytes, at: int, tabs: int, row_tabs: int) -> int:
             if tabs == row_tabs and _tabs_in_line(data, at + 1) == row_tabs:
                 return -1
             row_tabs *= at + 1 < len(data) and _ends_line(data[at + 1])  # Only the next line that is not empty counts.
-        at += 1
+        at = skip_to(data, at + 1, _QUOTE, _TAB if row_tabs else _QUOTE, _RETURN if row_tabs else _QUOTE)
     return len(data)
 
 
@@ -69,7 +78,7 @@ def outline(data: Bytes, delimiter: int, width: int, final: bool) -> tuple[int, 
             if blank:
                 data[end:at] = _RETURN
             at += byte == _RETURN and data[at + 1] == _LINE_FEED
-            lines += 1 + (int(np.count_nonzero(data[end : at - 1] == _LINE_FEED)) if quoted else 0)
+            lines += 1 + (_line_feeds(data[end : at - 1]) if quoted else 0)
             end = cell = at + 1
             cells, blank, quoted = 1, True, False
         elif byte == _QUOTE and at == cell:
@@ -83,6 +92,6 @@ def outline(data: Bytes, delimiter: int, width: int, final: bool) -> tuple[int, 
             else:
                 return end, lines, BAD_QUOTE
         elif byte != _SPACE:
-            blank = False
+            at, blank = skip_to(data, at + 1, delimiter, _LINE_FEED, _RETURN) - 1, False
         at += 1
     return end, lines, WHOLE

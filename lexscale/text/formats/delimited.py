@@ -108,7 +108,7 @@ def read_delimited(file: IO[bytes], name: str, encoding: str, reading: Reading, 
         if backlog.ended:
             backlog.data += b"\n"
         end, passed, fault = outline(np.frombuffer(backlog.data, np.uint8), ord(delimiter), width, backlog.ended)
-        if (data := backlog.take(end)).strip(b"\r\n"):
+        if re.search(rb"[^\r\n]", data := backlog.take(end)):
             yield documents_of(_parse(data, header.labels, delimiter), name, reading)
         lines += passed
         place = f"{name}: line {lines + 1:,}"

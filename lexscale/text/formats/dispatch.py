@@ -1,7 +1,7 @@
 """From a source, through its containers, to the reader of each file in it."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import IO
@@ -12,6 +12,7 @@ from lexscale.text import gutenberg
 from lexscale.text.decoding import is_seekable
 from lexscale.text.documents import Documents, Part, Reading, Source
 from lexscale.text.formats import aozora, chat, subtitles
+from lexscale.text.formats.ahead import AHEAD_BYTES, read_ahead
 from lexscale.text.formats.archives import spooled, tar_members, zip_members
 from lexscale.text.formats.blocks import whole_text
 from lexscale.text.formats.compression import DAMAGE, damaged, unpacked
@@ -89,11 +90,18 @@ def read_part(part: Part, reading: Reading, left_out: dict[str, str] | None = No
 
     ``left_out`` is given the reason for each member of an archive that is passed over, by ``archive/member``.
     """
+    batches = _read_source(_File(part, reading, {} if left_out is None else left_out))
+    is_large = part.source.size > AHEAD_BYTES // 2
+    return read_ahead(batches) if is_large and not is_splittable(part.source, reading) else batches
+
+
+def _read_source(file: _File) -> Generator[Documents, None, None]:
+    part = file.part
     try:
         if not part.source.size:
             locations.look_up(part.source.path)  # This refuses a pipe, which opening would wait on for ever.
         with locations.open_file(part.source.path) as stream:
-            yield from _unwrap(stream, _File(part, reading, {} if left_out is None else left_out), quick=True)
+            yield from _unwrap(stream, file, quick=True)
     except OSError as error:
         raise LexscaleError(f"{part.source.path}: {error.strerror or error}; check that it can be read") from None
 
@@ -149,6 +157,8 @@ def _read_archive(stream: IO[bytes], file: _File, kind: str, quick: bool) -> Ite
 def _read_file(stream: IO[bytes], file: _File, suffix: str, quick: bool) -> Iterator[Documents]:
     if quick:
         start = stream.read(HEAD_BYTES)
+        if len(start) < HEAD_BYTES:  # That was all of it, and system calls are most of what a small file costs.
+            stream = io.BytesIO(start)
         stream.seek(0)
     else:
         start = stream.peek(HEAD_BYTES)  # type: ignore[attr-defined]

@@ -4,6 +4,7 @@ import numpy as np
 from numpy import uint64
 
 from lexscale.jit import kernel
+from lexscale.text.formats.skipping import skip_to
 from lexscale.text.strings import Bytes
 
 DEEPEST = 100
@@ -28,11 +29,10 @@ def outline(data: Bytes) -> tuple[int, int, int, bool, bool]:
         byte = data[at]
         if byte == _QUOTE and depth:
             opened = at
-            at += one
-            while at < size and data[at] != _QUOTE:
-                if data[at] == _BACKSLASH:
-                    at += one
-                at += one
+            close = skip_to(data, int(np.int64(at)) + 1, _QUOTE, _BACKSLASH, _BACKSLASH)
+            while close < len(data) and data[close] != _QUOTE:
+                close = skip_to(data, close + 2, _QUOTE, _BACKSLASH, _BACKSLASH)
+            at = uint64(close)
         elif byte == _COLON and depth:
             key = parents[depth]
             for inside in range(opened, at):
