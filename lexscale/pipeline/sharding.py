@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +89,8 @@ class ShardWriter:
         continued[firsts[:-1]] = self._continued
         # The passages of one document make one row.
         opens = ~continued
-        opens[[firsts[i] for i, origin in enumerate(origins) if not i or origin.source != origins[i - 1].source]] = True
+        changes = [i for i, origin in enumerate(origins) if not i or origin.source != origins[i - 1].source]
+        opens[firsts[changes]] = True
         offsets = tokens.offsets[np.append(opens, True)]
         hashes = document_hashes(tokens.ids, offsets, word_hashes(tokens.words.data, tokens.words.offsets))
         columns = [as_arrow(offsets[:-1]), as_arrow(np.diff(offsets)), pa.array(continued[opens]), as_arrow(hashes)]
@@ -98,14 +99,13 @@ class ShardWriter:
         documents = pa.table([*columns, *described.columns], [*shards.PLACE, *described.column_names])
         shards.write_shard(self._warehouse.path(shard), tokens.ids, tokens.words, documents)
 
-        row_of, first = np.append(0, np.cumsum(opens)).tolist(), 0
-        for source, run in groupby(origins, lambda origin: origin.source):
-            last = first + sum(origin.rows for origin in run)
-            row, end = row_of[first], row_of[last]
-            start, second, last_start, stop = offsets[[row, row + 1, end - 1, end]].tolist()
-            edges = bool(continued[first]), second - start, int(hashes[row]), stop - last_start
-            self._extents.append(Extent(source, shard, start, stop - start, row, end - row, *edges))
-            first = last
+        sources = [origins[i].source for i in changes]
+        rows = np.append(0, np.cumsum(opens))[firsts[[*changes, -1]]]
+        row, end = rows[:-1], rows[1:]
+        start, stop = offsets[row], offsets[end]
+        heads = continued[firsts[changes]], offsets[row + 1] - start, hashes[row]
+        fields = start, stop - start, row, end - row, *heads, stop - offsets[end - 1]
+        self._extents += map(Extent, sources, repeat(shard), *(field.tolist() for field in fields))
         self._begin()
 
 

@@ -13,6 +13,7 @@ from lexscale.text.strings import Ids, Notes, Offsets, Strings, pooled
 from lexscale.text.tokenizers import LONGEST_RUN, Tokenizer
 from lexscale.text.words import unglued
 
+_FEW_BYTES = 1 << 16  # Smaller batches wait for company, or the calls would cost more than the work.
 _RULE_BYTES = 1 << 18  # The rule makes a Python object for each token, so it takes this many bytes at a time.
 
 
@@ -32,23 +33,47 @@ class Encoder:
         self._tokenizer = tokenizer
         self._chunks = Lexicon(int(expected_bytes**0.74))  # Heaps' law, roughly
         self._batches: list[tuple[Ids, Offsets]] = []
+        self._waiting: list[Strings] = []
+        self._waiting_bytes = 0
 
     def add(self, documents: Strings, name: str = "") -> None:
         """Take some documents of the file ``name``. Their bytes may be overwritten."""
         if isinstance(documents, Notes) and not self._tokenizer.takes_notes:
             raise LexscaleError("a MIDI file holds no text; pass --tokenizer midi, or leave it out with --exclude")
+        # What can be cut has no use for the name and finds no fault in so few bytes, so no error is put off.
+        if self._tokenizer.can_cut and len(documents.data) < _FEW_BYTES:
+            self._waiting.append(documents)
+            self._waiting_bytes += len(documents.data)
+            if self._waiting_bytes > 4 * _FEW_BYTES:
+                self._take_waiting()
+        else:
+            self._take_waiting()
+            self._take(documents, name)
+
+    def _take_waiting(self) -> None:
+        if self._waiting:
+            self._take(Strings.concatenate(self._waiting), "")
+            self._waiting, self._waiting_bytes = [], 0
+
+    def _take(self, documents: Strings, name: str) -> None:
         source, edges, ends = self._tokenizer.chunks(documents, name)
         known = len(self._chunks)
         ids = self._chunks.add_slices(source, edges)
+        self._check_lengths(known)
+        self._batches.append((ids, ends))
+
+    def _check_lengths(self, known: int) -> None:
         chunks = self._chunks.strings
+        if chunks.offsets[-1] - chunks.offsets[known] <= LONGEST_RUN:
+            return
         for chunk in known + np.flatnonzero(np.diff(chunks.offsets[known:]) > LONGEST_RUN):
             data, at = unglued(chunks.data[chunks.offsets[chunk] : chunks.offsets[chunk + 1]].tobytes()), 0
             while at < len(data):  # This refuses a run that is too long.
                 at = self._tokenizer.next_cut(data, at + LONGEST_RUN // 2)
-        self._batches.append((ids, ends))
 
     def finish(self) -> Tokens:
         """The tokens of all the documents taken. This ends the encoder's use."""
+        self._take_waiting()
         words, single, bounds, several = self._meanings()
         ids = pooled(sum(len(batch) for batch, _ in self._batches) + 2 * len(several) + 1, np.int32)
         while True:

@@ -50,7 +50,9 @@ class _Marker(NamedTuple):
 
 def boilerplate(data: bytes, begin: int = 0) -> list[tuple[int, int]]:
     """The ranges of boilerplate, in order of their starts; they may overlap. The text starts at ``begin``."""
-    starts = dict.fromkeys(_line_start(data, begin, at) for at in _clues(read_only(data)).tolist())
+    if not (clues := _clues(read_only(data)).tolist()):
+        return []
+    starts = dict.fromkeys(_line_start(data, begin, at) for at in clues)
     matches = (_MARKER.match(data, at) for at in starts if at is not None)
     markers = [_Marker(*match.span(), str(match.lastgroup)) for match in matches if match]
     return sorted(_ranges(data, begin, markers)) if markers else []

@@ -38,6 +38,14 @@ class Strings:
         return cls(data, np.fromiter(accumulate(map(len, strings), initial=0), np.int64))
 
     @classmethod
+    def concatenate(cls, batches: Sequence["Strings"]) -> Self:
+        spans = [batch.offsets.tolist() for batch in batches]
+        joined = cls.join([batch.data.data[span[0] : span[-1]] for batch, span in zip(batches, spans, strict=True)])
+        shifts = joined.offsets[:-1] - [span[0] for span in spans]
+        ends = np.concatenate([batch.offsets[1:] for batch in batches]) + np.repeat(shifts, list(map(len, batches)))
+        return cls(joined.data, np.append(0, ends))
+
+    @classmethod
     def from_arrow(cls, array: pa.Array) -> Self:
         """A copy of an array of large strings without nulls."""
         _, offset_buffer, data_buffer = array.buffers()

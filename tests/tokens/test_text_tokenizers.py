@@ -114,6 +114,11 @@ def test_more_distinct_chunks_than_the_rule_takes_at_once(name):
     assert tokens(name, text) == PLAIN[name](text)
 
 
+def test_small_batches_keep_their_place_among_large_ones():
+    documents = [f"w{number} " * (30_000 if number % 50 == 7 else 2_000) for number in range(120)]
+    assert tokens_of_batches("words", [[text.encode()] for text in documents]) == list(map(str.split, documents))
+
+
 @pytest.mark.parametrize("name", ["words+punctuation", "elisions", "whitespace", "characters"])
 def test_a_file_in_pieces_has_the_counts_of_the_whole(name, here):
     text = "".join(f"L’e\u0301te\u0301 {word}, 今\r\n天\r\n" for word in reference.bursty_tokens(0, 300))

@@ -141,3 +141,10 @@ def test_strings_to_and_from_arrow():
     strings = Strings.from_arrow(pa.array(["skip", "é", "", "今天"], pa.large_string())[1:])
     assert strings.offsets.tolist() == [0, 2, 2, 8]
     assert strings.take(np.array([2, 0, 2])).to_arrow().to_pylist() == ["今天", "é", "今天"]
+
+
+@given(st.lists(short_strings, min_size=1, max_size=4))
+def test_batches_are_concatenated_from_their_first_offsets(batches):
+    whole = [joined(["skip", *batch]) for batch in batches]
+    found = Strings.concatenate([Strings(one.data, one.offsets[1:]) for one in whole])
+    assert found.to_arrow().to_pylist() == [*itertools.chain(*batches)]
