@@ -70,15 +70,18 @@ def _windows(file: IO[bytes], name: str, encoding: str, start: int, stop: int | 
     offset = max(start - _MARGIN, 0)
     if offset:
         file.seek(offset)
-    data = b"".join(transcode([file.read(start - offset)], encoding, name, offset)) if start else b""
-    middle = len(data)
+    parts = list(transcode([file.read(start - offset)], encoding, name, offset)) if start else []
+    middle = size = sum(map(len, parts))
     for block in transcode(_blocks(file, start, stop), encoding, name, start):
-        if len(data) - middle >= 2 * _MARGIN and len(block) >= _MARGIN:
-            yield _Window(data + block[:_MARGIN], middle, len(data), offset)
-            data, middle, offset = data[-_MARGIN:], _MARGIN, offset + len(data) - _MARGIN
-        data += block
-    after = b"" if stop is None else b"".join(transcode([file.read(_MARGIN)], encoding, name, stop))
-    yield _Window(data + after, middle, len(data), offset)
+        if size - middle >= 2 * _MARGIN and len(block) >= _MARGIN:
+            data = b"".join([*parts, block[:_MARGIN]])  # Unlike adding, joining copies once and frees the GIL.
+            yield _Window(data, middle, size, offset)
+            parts, middle, size, offset = [data[size - _MARGIN : size]], _MARGIN, _MARGIN, offset + size - _MARGIN
+        parts.append(block)
+        size += len(block)
+    if stop is not None:
+        parts += transcode([file.read(_MARGIN)], encoding, name, stop)
+    yield _Window(b"".join(parts), middle, size, offset)
 
 
 def _blocks(file: IO[bytes], start: int, stop: int | None) -> Iterable[bytes]:
