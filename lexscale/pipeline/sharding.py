@@ -50,6 +50,7 @@ class ShardWriter:
         self._warehouse, self._folder, self._tokenizer = warehouse, folder, get_tokenizer(reading.tokenizer)
         self._expected_bytes = min(expected_bytes, _SHARD_BYTES)
         self._extents: list[Extent] = []
+        _keep_freed_blocks()
         self._begin()
 
     def _begin(self) -> None:
@@ -107,6 +108,14 @@ class ShardWriter:
         fields = start, stop - start, row, end - row, *heads, stop - offsets[end - 1]
         self._extents += map(Extent, sources, repeat(shard), *(field.tolist() for field in fields))
         self._begin()
+
+
+def _keep_freed_blocks() -> None:
+    """Have glibc use the readers' blocks again, and not return each to the system and fault in the next.
+
+    It keeps up to twice the largest block that was ever freed, if that was under 32 MiB. This one is never touched.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def describe(origins: Sequence[Origin]) -> pa.Table:
