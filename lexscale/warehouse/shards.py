@@ -4,8 +4,8 @@
 of id. ``<shard>.documents.parquet`` has a row for each document, or for each passage of a long one.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import inspect
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 
 from lexscale import locations
 from lexscale.errors import LexscaleError
-from lexscale.text.strings import Ids, Strings, pooled
-from lexscale.warehouse import id_pages
+from lexscale.text.strings import Ids, Strings, as_arrow
 
+TOKENS = pa.schema([pa.field("id", pa.int32(), nullable=False)])
 WORDS = pa.schema([pa.field("word", pa.large_string(), nullable=False)])
 # Of a document: its first row in the tokens, their number, whether it is more of the one before, and their hash.
 # Its source, its member and a map of its scalar columns follow and, if it was sorted, what it was sorted by.
@@ -23,6 +23,8 @@ PLACE = ("start", "tokens", "continued", "hash")
 PARTS = ("tokens", "words", "documents")
 # Compressing the ids and the words would take as long as making them, to save less than half of their size.
 _PLAIN = {"use_dictionary": False, "compression": "none", "write_batch_size": 1 << 16}
+if "max_rows_per_page" in inspect.signature(pq.write_table).parameters:  # Newer Arrow makes small pages by default.
+    _PLAIN["max_rows_per_page"] = 1 << 18
 
 
 class DamagedShardError(LexscaleError):
@@ -40,23 +42,16 @@ def write_shard(shard: str, ids: Ids, words: Strings, documents: pa.Table) -> No
 
 
 def write_tokens(shard: str, ids: Ids) -> None:
-    filesystem, path = locations.resolve(part_of(shard, "tokens"))
-    with filesystem.open_output_stream(path, compression=None) as file:
-        for piece in id_pages.encode(ids):
-            file.write(piece)
+    _write(shard, "tokens", pa.Table.from_arrays([as_arrow(ids)], schema=TOKENS), **_PLAIN)
 
 
 def read_ids(shard: str) -> Ids:
-    with _opened(shard, "tokens") as file:
-        content = pooled(file.size(), np.uint8)
-        if id_pages.is_ours(content := content[: file.readinto(content)]):
-            return id_pages.decode(content)
-    ids = _read(shard, "tokens").column(0).combine_chunks()
+    ids = _only_column(shard, "tokens")
     return np.frombuffer(ids.buffers()[1] or b"", np.int32, len(ids), 4 * ids.offset)
 
 
 def read_words(shard: str) -> Strings:
-    return Strings.from_arrow(_read(shard, "words").column(0).cast(pa.large_string()).combine_chunks())
+    return Strings.from_arrow(_only_column(shard, "words").cast(pa.large_string()))
 
 
 def read_documents(shard: str, columns: Sequence[str] | None = None) -> pa.Table:
@@ -81,21 +76,21 @@ def _write(shard: str, part: str, table: pa.Table, **options: object) -> None:
     )
 
 
+def _only_column(shard: str, part: str) -> pa.Array:
+    column = _read(shard, part).column(0)
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()  # That copies even a lone chunk.
+
+
 def _read(shard: str, part: str, columns: Sequence[str] | None = None) -> pa.Table:
-    with _opened(shard, part) as file:
-        parquet = pq.ParquetFile(file, page_checksum_verification=True)
-        table = parquet.read(columns, use_threads=False)
-        if len(table) != parquet.metadata.num_rows:  # Arrow passes over a page whose header names no known kind.
-            raise OSError("some of its rows are missing")
-        return table
-
-
-@contextmanager
-def _opened(shard: str, part: str) -> Iterator[pa.NativeFile]:
     filesystem, path = locations.resolve(part_of(shard, part))
     try:
-        with filesystem.open_input_file(path) as file:
-            yield file
+        with pq.ParquetFile(path, filesystem=filesystem, page_checksum_verification=True, pre_buffer=False) as file:
+            table = file.read(columns, use_threads=False)
+            if len(table) != file.metadata.num_rows:  # Arrow passes over a page whose header names no known kind.
+                raise OSError("some of its rows are missing")
+            if part == "tokens" and table.schema != TOKENS:  # No checksum covers the footer.
+                raise OSError("its column is not one of ids")
+            return table
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = " ".join(str(error).split())
         raise DamagedShardError(

@@ -1,6 +1,7 @@
 """The file of token ids: plain Parquet to any reader, and never misread when it is damaged."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from lexscale.warehouse import id_pages, shards
+from lexscale.warehouse import shards
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def some_ids(count):
     return np.random.default_rng(count).integers(0, 2**31, count, np.int32)
 
 
-@pytest.mark.parametrize("count", [0, 1, 33, id_pages.PAGE_IDS, 2 * id_pages.PAGE_IDS + 5])
+@pytest.mark.parametrize("count", [0, 1, 33, 600_000])
 def test_every_reader_finds_the_ids(shard, count):
     ids, path = some_ids(count), shards.part_of(shard, "tokens")
     shards.write_tokens(shard, ids)
@@ -29,21 +30,11 @@ def test_every_reader_finds_the_ids(shard, count):
     assert np.array_equal(table["id"].to_numpy(), ids)
     assert np.array_equal(duckdb.read_parquet(path).fetchnumpy()["id"], ids)
     assert np.array_equal(shards.read_ids(shard), ids)
-    assert id_pages.is_ours(np.fromfile(path, np.uint8))
 
 
-@pytest.mark.parametrize("options", [{}, {"use_dictionary": False, "compression": "none", "write_page_checksum": True}])
-def test_ids_that_arrow_wrote_are_read(shard, options):
-    ids = some_ids(300_000)
-    table = pa.table([ids], pa.schema([pa.field("id", pa.int32(), nullable=False)]))
-    pq.write_table(table, shards.part_of(shard, "tokens"), **options)
-    assert np.array_equal(shards.read_ids(shard), ids)
-
-
-def test_no_changed_bit_and_no_truncation_gives_other_ids(shard, monkeypatch):
-    monkeypatch.setattr(id_pages, "PAGE_IDS", 4)
-    ids = some_ids(10)
-    whole = b"".join(id_pages.encode(ids))
+def test_no_changed_bit_and_no_truncation_gives_other_ids(shard):
+    shards.write_tokens(shard, ids := some_ids(10))
+    whole = Path(shards.part_of(shard, "tokens")).read_bytes()
     changed = [
         whole[:at] + bytes([whole[at] ^ 1 << bit]) + whole[at + 1 :] for at in range(len(whole)) for bit in range(8)
     ]
