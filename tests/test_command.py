@@ -46,6 +46,20 @@ def test_the_summary_gives_the_figures_the_cautions_and_a_query_that_runs(here, 
     assert (status, len(answer.splitlines())) == (0, 22)
 
 
+def test_the_summary_of_books_names_the_short_one_and_gives_a_spreadsheets_query(here, command):
+    corpora.write_files("books", 0, [900, 30])
+    Path("books.csv").write_text("path,language\nbooks,fr\n")
+    output = command("analyze", "books", "--group-by", "file", "--metadata", "books.csv", "--segment-length", 50)[1]
+    assert "Note on b/1.txt: no Taylor fit" in output
+    assert "--tokenizer elisions" in output
+    (line,) = (line for line in output.splitlines() if "--format csv" in line)
+    (row,) = csv.DictReader(command(*shlex.split(line)[1:])[1].splitlines())
+    assert (row["text"], float(row["alpha"])) == (
+        "a/0.txt",
+        tables.rows("lexscale-warehouse", "taylor_fits")[0]["alpha"],
+    )
+
+
 def test_demo(here, command):
     alphas = {text["text"]: text["taylor"][0]["alpha"] for text in json.loads(command("demo", "--json")[1])["texts"]}
     assert alphas["help topics, shuffled"] == pytest.approx(0.5, abs=0.01)

@@ -49,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
         _print_tests(result)
     else:
         print_text("No test was made: Brunner and Munzel's needs two groups of two or more texts.")
+    if result.tokens and not args.max_tokens:
+        print_text("The shortest text sets the length; to measure more of the rest, leave it out with --max-tokens.")
     if result.left_out:
         names = ", ".join(text for _, text in result.left_out[:_NAMED]) + ", ..." * (len(result.left_out) > _NAMED)
         print_text(f"Left out as too short: {counted(len(result.left_out), 'text')} ({names}).")
@@ -58,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
         "Figures are means over a group's texts. The spread of one text is its 95% interval. "
         f"Shuffled: α once each document's words are shuffled; word salad gains nothing over it. {LEGEND}"
     )
-    print_text("The tables comparisons and comparison_tests have it all.")
+    print_text("The tables comparisons and comparison_tests have it all, and lexscale report draws it.")
 
 
 def _conditions(result: "Comparison") -> str:

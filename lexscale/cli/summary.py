@@ -10,6 +10,7 @@ from lexscale.cli.zipf_summary import print_fits
 from lexscale.options import WarehouseSettings
 from lexscale.pipeline.results import Analysis, Text
 from lexscale.progress import counted
+from lexscale.reporting import conditions
 
 _ALPHA = "α is near 0.5 for shuffled words, about 0.58 for novels, and higher the more words come in bursts."
 
@@ -72,27 +73,32 @@ def _print_many(texts: tuple[Text, ...], length: int) -> None:
     if any(text.zipf for text in texts):
         print_text("A KS p below 0.05 rejects even the best of the three Zipf models.")
     for note, number in Counter(text.note for text in texts if text.note).most_common():
-        print_text(f"Note on {counted(number, 'text')}: {note}.")
+        first = next(text.text for text in texts if text.note == note)
+        print_text(f"Note on {first}{f' and {number - 1:,} more' * (number > 1)}: {note}.")
 
 
 def _cautions(analysis: Analysis, files: int, documents: int) -> list[str]:
     """What could make the figures mislead."""
     settings, texts, cautions = analysis.settings, analysis.texts, []
-    if settings.group_by == "corpus" and files > 1:
+    if conditions.joins_files(settings.group_by, files):
         cautions.append(
             f"The {files:,} files were joined into one text, which raises α if they are unrelated. "
             "For one result a file, add --group-by file."
         )
     fitted = [text for text in texts if text.taylor]
-    if not settings.within_documents and any(text.tokens < text.documents * settings.segment_length for text in fitted):
+    length, inside = settings.segment_length, settings.within_documents
+    if any(conditions.segments_span_documents(text.tokens, text.documents, length, inside) for text in fitted):
         cautions.append(
             "Documents are shorter than a segment, so α describes the collection and not the writing in it. "
             "To measure that, add --within-documents and a shorter --segment-length."
         )
-    sizes = [text.tokens for text in texts if text.zipf]
-    if sizes and max(sizes) > 1.5 * min(sizes):
+    if conditions.lengths_differ([text.tokens for text in texts if text.zipf or text.taylor]):
         cautions.append(
             "α and β drift with a text's length, and these lengths differ; lexscale compare makes them equal."
+        )
+    if any(conditions.joins_elisions(text.metadata, settings.tokenizer) for text in texts):
+        cautions.append(
+            "French and Italian elisions, as in l’homme, count as one word; --tokenizer elisions splits them."
         )
     if duplicates := sum(text.duplicates for text in texts):
         fate = "they were removed" if settings.deduplicate else "--deduplicate removes them"
@@ -108,8 +114,19 @@ def _print_next_step(analysis: Analysis) -> None:
     warehouse = analysis.settings.warehouse.removeprefix(os.getcwd() + "/")
     flag = "" if warehouse == WarehouseSettings.warehouse else f" --warehouse {shlex.quote(warehouse)}"
     corpus = analysis.corpus.replace("'", "''")
-    query = f"select text, word, count from word_stats where corpus = '{corpus}' order by residual desc limit 20"
+    print_text(
+        f"The tables are in {analysis.settings.catalog or warehouse}, for lexscale report, laws, control and compare."
+    )
+    if len(analysis.texts) > 1:
+        fits = f"taylor_fits where corpus = '{corpus}' and segment_length = {analysis.settings.segment_length}"
+        print_text("The exponents, for a spreadsheet:")
+        _print_query(f"{flag} --format csv", f"select text, alpha from {fits} order by text")
+    print_text("The burstiest words:")
+    _print_query(
+        flag, f"select text, word, count from word_stats where corpus = '{corpus}' order by residual desc limit 20"
+    )
+
+
+def _print_query(flags: str, query: str) -> None:
     quoted = shlex.quote(query) if set(query) & set('"$`\\!') else f'"{query}"'
-    place = analysis.settings.catalog or warehouse
-    print_text(f"The tables are in {place}, for lexscale report, laws, control and compare. The burstiest words:")
-    print(printable(f"  lexscale sql{flag} {quoted}"))
+    print(printable(f"  lexscale sql{flags} {quoted}"))

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lexscale.progress import counted
-from lexscale.reporting.choice import LANGUAGE_COLUMNS
+from lexscale.reporting.conditions import joins_elisions, joins_files, lengths_differ, segments_span_documents
 from lexscale.reporting.parts import Finding
 from lexscale.reporting.sections.taylor import MOST_LENGTHS
 from lexscale.reporting.subject import Subject
 from lexscale.reporting.texts import Text
 from lexscale.reporting.wording import listed, quoted, shown
-
-_UNEQUAL = 1.5  # the ratio of the longest text to the shortest
-_ELIDING = {"fr", "fra", "french", "it", "ita", "italian"}
 
 _FILES = """
 select corpus, count(*) filter (skipped is null) as read, count(skipped) as skipped
@@ -64,7 +61,7 @@ def _unlike_settings(subject: Subject) -> Iterator[Finding]:
 
 def _unequal_texts(subject: Subject) -> Iterator[Finding]:
     sizes = [text.tokens for text in subject.texts if text.model or text.alpha is not None]
-    if sizes and max(sizes) > _UNEQUAL * min(sizes):
+    if lengths_differ(sizes):
         yield Finding(
             "The texts differ in length.",
             f"They have {min(sizes):,} to {max(sizes):,} tokens. α and β drift with length, enough to swap the rank "
@@ -74,7 +71,7 @@ def _unequal_texts(subject: Subject) -> Iterator[Finding]:
 
 def _files(subject: Subject) -> Iterator[Finding]:
     rows = subject.tables.rows(_FILES, corpora=subject.corpora)
-    if joined := [row for row in rows if row["read"] > 1 and _setting(subject, row["corpus"], "group_by") == "corpus"]:
+    if joined := [row for row in rows if joins_files(_setting(subject, row["corpus"], "group_by"), row["read"])]:
         yield Finding(
             "Files were joined.",
             f"The {sum(row['read'] for row in joined):,} files of {_names(row['corpus'] for row in joined)} make one "
@@ -90,9 +87,9 @@ def _files(subject: Subject) -> Iterator[Finding]:
 def _short_documents(subject: Subject) -> Iterator[Finding]:
     def short(text: Text) -> bool:
         inside = _setting(subject, text.corpus, "within_documents")
-        return text.alpha is not None and not inside and text.tokens < text.documents * text.segment_length
+        return segments_span_documents(text.tokens, text.documents, text.segment_length, inside)
 
-    if corpora := [text.corpus for text in subject.texts if short(text)]:
+    if corpora := [text.corpus for text in subject.texts if text.alpha is not None and short(text)]:
         yield Finding(
             "Documents are shorter than a segment.",
             f"In {_names(corpora)}, α describes the collection and not the writing in it. To measure that, analyse "
@@ -121,11 +118,7 @@ def _no_fit(subject: Subject) -> Iterator[Finding]:
 
 
 def _elision(subject: Subject) -> Iterator[Finding]:
-    def elides(text: Text) -> bool:
-        languages = {text.metadata.get(column, "").lower() for column in LANGUAGE_COLUMNS}
-        return bool(languages & _ELIDING) and _setting(subject, text.corpus, "tokenizer") == "words"
-
-    if any(map(elides, subject.texts)):
+    if any(joins_elisions(text.metadata, _setting(subject, text.corpus, "tokenizer")) for text in subject.texts):
         yield Finding(
             "French and Italian elisions count as one word.",
             "Splitting words such as l’homme lowers β by about 0.05; `--tokenizer elisions` does so.",

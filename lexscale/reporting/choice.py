@@ -7,12 +7,11 @@ from itertools import zip_longest
 from lexscale.errors import LexscaleError
 from lexscale.progress import log
 from lexscale.report_options import TEXTS_BY_DEFAULT, TEXTS_BY_NAME
+from lexscale.reporting.conditions import LANGUAGE_COLUMNS
 from lexscale.reporting.plots.palette import COLOURS
 from lexscale.reporting.texts import Text, split
 from lexscale.reporting.wording import shown
 from lexscale.settings import suggest
-
-LANGUAGE_COLUMNS = ("language", "lang")
 
 
 def choose_grouping(texts: Sequence[Text], wanted: str | None) -> str:
