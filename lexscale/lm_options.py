@@ -74,7 +74,10 @@ class EvaluateSettings(ReadingSettings, SamplingSettings):
     reference: tuple[str, ...] = setting(
         (), settings.paths, "PATH", "human text to judge against; may be repeated (default: an LSTM's training text)"
     )
-    reference_corpus: str | None = setting(None, settings.name, "NAME", "a corpus in the warehouse, in its place")
+    reference_column: str | None = setting(
+        None, settings.column, "NAME", "the column that holds the reference's text (default: as --text-column)"
+    )
+    reference_corpus: str | None = setting(None, settings.name, "NAME", "a corpus in the warehouse, as the reference")
     corpus: str | None = setting(None, settings.name, "NAME", "the name in the tables (default: the source's)")
     group_by: str = setting("corpus", settings.column, "corpus|file|folder|COLUMN", "which samples form one text")
     warehouse: str = setting(WarehouseSettings.warehouse, settings.path, "PATH", "the folder that holds the tables")

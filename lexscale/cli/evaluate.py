@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from lexscale.cli.flags import add_settings, given_settings
+from lexscale.cli.laws import LEGEND
 from lexscale.cli.output import figure, print_json, print_table, print_text
 from lexscale.lm_options import EvaluateSettings
 
@@ -45,12 +46,14 @@ def run(args: argparse.Namespace) -> None:
     if laws := next((score.laws for score in result.scores if score.laws), None):
         pieces = f", as documents of {laws.document_length:,}" if laws.document_length else ""
         print_text(
-            f"The laws are of {laws.tokens:,} words of each text{pieces}, in segments of {laws.segment_length:,}."
+            f"The laws are of {laws.tokens:,} words of each text{pieces}, in segments of {laws.segment_length:,}. "
+            "α grows with the segment length, so compare it only within this table; ± is its standard error."
         )
     print_text(
         "A valid word occurs more than once in the reference. A copied one lies in a run of eight that the reference "
-        f"has too. lexscale report draws it all, and the table scorecards has it as the corpus {result.corpus!r}."
+        f"has too. {LEGEND}"
     )
+    print_text(f"lexscale report draws it all, and the table scorecards has it as the corpus {result.corpus!r}.")
 
 
 def _row(score: "Score") -> list[str]:

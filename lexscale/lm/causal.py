@@ -10,8 +10,6 @@ import torch
 from lexscale.errors import LexscaleError, first_line
 from lexscale.laws.streams import random_stream
 
-_BATCH = 32
-
 
 class CausalModel:
     def __init__(self, name: str, device: torch.device) -> None:
@@ -37,16 +35,16 @@ class CausalModel:
         self._context = min(getattr(model.config, "max_position_embeddings", 1024), 1024)
 
     @torch.inference_mode()
-    def samples(self, prompt: str, temperature: float, tokens: int, seed: int) -> Iterator[list[str]]:
+    def samples(self, prompt: str, temperature: float, tokens: int, batch: int, seed: int) -> Iterator[list[str]]:
         """Without end, batches of texts that stop at the end token or at ``tokens``."""
         start = [self._start, *self._ids(prompt)]
         if len(start) + tokens > self._context:
             raise LexscaleError(f"a sample and its prompt may have {self._context:,} tokens; lower --sample-tokens")
-        ids = torch.tensor([start] * _BATCH, device=self._device)
+        ids = torch.tensor([start] * batch, device=self._device)
         drawing = {"do_sample": True, "temperature": float(temperature), "top_k": 0} if temperature else {}
-        for batch in count():
+        for number in count():
             with torch.random.fork_rng([self._device] * (self._device.type == "cuda")):
-                torch.manual_seed(random_stream(seed, batch).integers(2**63))
+                torch.manual_seed(random_stream(seed, number).integers(2**63))
                 rows = self._model.generate(ids, attention_mask=torch.ones_like(ids), max_new_tokens=tokens, **drawing)
             yield self._tokenizer.batch_decode(rows[:, len(start) :], skip_special_tokens=True)
 

@@ -40,16 +40,22 @@ def evaluate(sources: Any = None, *, config: StrPath | None = None, **settings: 
     store = WorkerSettings(warehouse=options.warehouse, engine="local")
     if not options.corpus and warehouse.exists():
         _refuse_other_source(warehouse, store, names[0], source)
-    run: Callable[..., object] = partial(analyze, tokenizer=options.tokenizer, simulations=0, **vars(store))
-    reading = values_of(ReadingSettings, options)
-    if options.reference_corpus:  # A wrong name is refused before any time goes into sampling.
-        _reference_settings(names[1], store, options.tokenizer)
+    length, reading = options.segment_length or AnalyzeSettings.segment_length, values_of(ReadingSettings, options)
+    run: Callable[..., object] = partial(
+        analyze,
+        tokenizer=options.tokenizer,
+        simulations=0,
+        segment_length=length,
+        within_documents=bool(causal or folder),
+        **vars(store),
+    )
     with tempfile.TemporaryDirectory(prefix="lexscale-") as scratch:
-        if options.reference:
-            run(options.reference, corpus=names[1], **reading)
-        elif folder and not options.reference_corpus:
-            samples.write_training_text(folder, Path(scratch, "training"))
-            run(Path(scratch, "training"), corpus=names[1], format="text")
+        analyses = []  # of the corpora that this evaluation stores
+        if options.reference_corpus:  # A wrong name is refused before any time goes into sampling.
+            _reference_settings(names[1], store, options.tokenizer)
+        else:
+            analyses.append(partial(run, corpus=names[1], **_reference_input(options, folder, Path(scratch))))
+            _analyze_reference(analyses[0])
         drawn = samples.lstm_samples(folder, options) if folder else None
         if causal:
             drawn = samples.causal_samples(causal, options, _reference_settings(names[1], store, options.tokenizer))
@@ -57,14 +63,15 @@ def evaluate(sources: Any = None, *, config: StrPath | None = None, **settings: 
             raise LexscaleError(f"{source}: the samples are empty; raise --temperature, or give a --prompt")
         if drawn:
             drawn.write(file := Path(scratch, "samples.jsonl"))
-            run = partial(run, file, corpus=names[0], group_by=samples.GROUP, within_documents=True)
+            analyses.append(partial(run, file, corpus=names[0], group_by=samples.GROUP))
         else:
-            run = partial(run, options.sources, corpus=names[0], group_by=options.group_by, **reading)
-        run(segment_length=(length := options.segment_length or AnalyzeSettings.segment_length))
+            analyses.append(partial(run, options.sources, corpus=names[0], group_by=options.group_by, **reading))
+        analyses[-1]()
         with open_corpora(names, store, None) as (_, (generated, reference)):
             match = matched_lengths(generated, reference, options.segment_length)
         if match.kept and match.segment_length != length:  # Short samples, joined, would leave a misleading α.
-            run(segment_length=match.segment_length, within_documents=True)
+            for again in analyses:  # The stored tokens are counted anew, and no input is read.
+                again(segment_length=match.segment_length, within_documents=True)
     with open_corpora(names, store, None) as (engine, (generated, reference)):
         result = scorecard(engine, generated, reference, match, drawn or Samples({}, None), source, options)
         rows = result.to_dict()
@@ -92,6 +99,24 @@ def _source(options: EvaluateSettings) -> tuple[str, str | None, ModelFolder | N
     if [bool(options.reference), bool(options.reference_corpus)].count(True) not in (1, not folder):
         raise LexscaleError("name the human text to judge against with either --reference or --reference-corpus")
     return first if first.startswith("hf:") else ", ".join(map(locations.absolute, options.sources)), causal, folder
+
+
+def _reference_input(options: EvaluateSettings, folder: ModelFolder | None, scratch: Path) -> dict[str, Any]:
+    """The settings that read the human text: the given files, or else what the LSTM was trained on."""
+    if folder and not options.reference:
+        samples.write_training_text(folder, scratch / "training")
+        return {"paths": scratch / "training", "format": "text"}
+    column = options.reference_column or options.text_column
+    return values_of(ReadingSettings, options) | {"paths": options.reference, "text_column": column}
+
+
+def _analyze_reference(analysis: Callable[[], object]) -> None:
+    try:
+        analysis()
+    except LexscaleError as error:
+        if "--text-column" in str(error):  # That flag would change the samples' column too.
+            raise LexscaleError(str(error).replace("--text-column", "--reference-column")) from None
+        raise
 
 
 def _reference_settings(name: str, store: WorkerSettings, tokenizer: str) -> AnalyzeSettings:

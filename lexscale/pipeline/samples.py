@@ -1,6 +1,7 @@
 """What a model gives to be judged: samples at each temperature, and what else is known of it."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ _STREAM_CHARACTERS = 125_000  # about four segments of the usual length
 _CURVE_STREAMS, _CURVE_CHARACTERS = 32, 1000
 _MOST_UNKNOWN = 1e-4
 _SCORED_CHARACTERS = 50_000
+_MOST_IN_A_BATCH, _CHARACTERS_IN_A_TOKEN = 32, 4
 
 
 @dataclass(frozen=True)
@@ -106,12 +108,14 @@ def causal_samples(name: str, options: EvaluateSettings, reference: AnalyzeSetti
     from lexscale.lm.model import choose_device
 
     model, characters = CausalModel(name, choose_device(options.device)), options.characters or _CAUSAL_CHARACTERS
+    rows = min(math.ceil(characters / (_CHARACTERS_IN_A_TOKEN * options.sample_tokens)), _MOST_IN_A_BATCH)
     texts: dict[float, list[str]] = {}
     for heat in sorted({*options.temperature} or _TEMPERATURES):
         with stage(f"Sampling {counted(characters, 'character')} at {name_of(heat)}", None):
-            for batch in model.samples(options.prompt, heat, options.sample_tokens, options.seed):
+            for batch in model.samples(options.prompt, heat, options.sample_tokens, rows, options.seed):
                 texts.setdefault(heat, []).extend(batch)
-                if sum(map(len, texts[heat])) >= characters or not any(batch):
+                silent = texts[heat][-_MOST_IN_A_BATCH:].count("") == _MOST_IN_A_BATCH
+                if silent or sum(map(len, texts[heat])) >= characters:
                     break
     try:
         documents = list(_first_documents(reference, min(characters, _SCORED_CHARACTERS)))

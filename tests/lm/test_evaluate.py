@@ -115,6 +115,18 @@ def test_a_loop_is_seen_in_samples_of_one_sentence(here):
     assert "repeats itself" in lexscale.evaluate("s.jsonl", reference="human.jsonl").scores[0].verdict
 
 
+def test_the_reference_has_its_own_column_and_is_stored_as_the_samples_are(here, command):
+    posts = np.random.default_rng(0).zipf(1.2, (200, 40)).astype(str).tolist()
+    corpora.write_jsonl("human.jsonl", [{"text": " ".join(words)} for words in posts[:100]])
+    corpora.write_jsonl("s.jsonl", [{"completion": " ".join(words)} for words in posts[100:]])
+    arguments = ["evaluate", "s.jsonl", "--text-column", "completion", "--reference", "human.jsonl"]
+    assert command(*arguments)[2].endswith("holds the text with --reference-column\n")
+    assert command(*arguments, "--reference-column", "text")[0] == 0
+    stored = {row["corpus"]: row["segment_length"] for row in tables.rows(WAREHOUSE, "taylor_fits")}
+    assert stored == {"s (generated)": 10, "s (reference)": 10}
+    assert lexscale.report(max_texts=0).cautions == ()
+
+
 @pytest.fixture(scope="module")
 def distilgpt2():
     try:
@@ -130,7 +142,7 @@ def test_a_causal_models_bits_and_draws_are_its_own(distilgpt2):
         nats = model(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
         chances = (model(ids[:, :4]).logits[0, -1] / 0.7).softmax(0)
     assert distilgpt2.bits_per_character([text]) == pytest.approx(nats / len(text) / math.log(2), rel=1e-4)
-    batches = distilgpt2.samples("The whale is", 0.7, 1, 0)
+    batches = distilgpt2.samples("The whale is", 0.7, 1, 32, 0)
     drawn = Counter(text for _ in range(8) for text in next(batches))
     assert drawn[tokenizer.decode(chances.argmax())] / 256 == pytest.approx(chances.max().item(), abs=0.09)
 
@@ -146,5 +158,5 @@ def test_a_causal_models_scorecard(here, distilgpt2, by):
     source = f"hf:{MODEL}" if by == "name" else "distilgpt2"
     result = lexscale.evaluate(source, reference="human.txt", temperature=0.8, characters=500, sample_tokens=12)
     score = result.scores[0]
-    assert (result.corpus, score.text, 100 < score.words < 400) == ("distilgpt2 (generated)", "temperature 0.8", True)
+    assert (result.corpus, score.text, 50 < score.words < 200) == ("distilgpt2 (generated)", "temperature 0.8", True)
     assert score.bits_per_character == pytest.approx(distilgpt2.bits_per_character([human[:500]]))
