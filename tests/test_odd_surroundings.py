@@ -123,7 +123,9 @@ def test_no_remedy_leads_to_garbled_text(here, command):
     os.mkdir("in")
     Path("in/a.txt").write_text("café", "utf-8-sig")
     Path("in/b.txt").write_text("紅樓夢", "utf-16")
-    assert command("analyze", "in")[2].endswith("such as --encoding utf-16 (for this file alone, use --metadata)\n")
+    assert "such as --encoding utf-16 (for this file alone, use --metadata" in command("analyze", "in")[2]
+    Path("in/c.txt").write_text("café", "latin-1")
+    assert command("analyze", "in")[2].count("for this file alone") == 2
     assert "a.txt: marked as UTF-8, not iso8859-1" in command("analyze", "in/a.txt", "--encoding", "latin-1")[2]
 
 

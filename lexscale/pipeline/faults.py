@@ -9,6 +9,8 @@ from lexscale.progress import log
 from lexscale.text.sources import EXCLUDED, is_excluded
 from lexscale.warehouse.schemas import FileRow
 
+_ALONE = " (for this file alone, use --metadata: a CSV of path,encoding)"
+
 
 def sort_out(left_out: Mapping[str, str], inputs: Inputs, options: AnalyzeSettings) -> dict[str, str]:
     """The faults of whole files, if the run may go on without those. The rest are members of archives.
@@ -19,17 +21,18 @@ def sort_out(left_out: Mapping[str, str], inputs: Inputs, options: AnalyzeSettin
     if options.skip_unreadable and len(faults) < len(inputs.sources):
         for path in sorted(faults):
             log.warning("Skipped %s", faults[path])
-    elif len(faults) == 1:
-        (fault,) = faults.values()
-        mixed = len(inputs.sources) > 1 and "--encoding" in fault  # That flag alone could garble the other files.
-        raise LexscaleError(fault + " (for this file alone, use --metadata)" * mixed)
     elif faults:
+        # Where other files can be read as they are, --encoding would garble them.
+        mixed, lines = len(faults) < len(inputs.sources), [faults[path] for path in sorted(faults)]
+        lines = [line + _ALONE * (mixed and "--encoding" in line) for line in lines]
+        if len(lines) == 1:
+            raise LexscaleError(lines[0])
         error = LexscaleError(
             f"{len(faults):,} files cannot be read; mend them, give each its encoding with --metadata, "
             "or leave them out with --exclude or --skip-unreadable"
         )
-        for path in sorted(faults):
-            error.add_note(faults[path])
+        for line in lines:
+            error.add_note(line)
         raise error
     return faults
 
