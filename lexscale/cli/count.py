@@ -9,7 +9,9 @@ from lexscale.options import INGEST_ONLY, AnalyzeSettings
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, AnalyzeSettings, "corpus", without=INGEST_ONLY)
-    parser.epilog = "A setting that is not given is as in the step before, and not as its default here says."
+    parser.epilog = (
+        "NAME is the corpus: by default that of --config, or the only one. Settings default to the step before's."
+    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -98,7 +98,9 @@ def table_errors(path: str) -> Iterator[None]:
         cause = " ".join(re.split(r"\n\s+0: ", str(error))[0].split())  # With RUST_BACKTRACE set, a stack follows.
         if (full := os.strerror(errno.ENOSPC)) in cause:
             raise OSError(errno.ENOSPC, full) from None
-        raise LexscaleError(f"{path}: the Delta table cannot be used ({cause}); restore it or remove it") from None
+        raise LexscaleError(
+            f"{path}: the Delta table cannot be used ({cause}); restore it or, if it is one of lexscale's, remove it"
+        ) from None
 
 
 def _uri(path: str) -> str:

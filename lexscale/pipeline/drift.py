@@ -5,6 +5,7 @@ by windows spread over it. What is appended to a long one would hardly move thei
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from lexscale.pipeline.views import window_of
 from lexscale.progress import counted, log
 from lexscale.warehouse import schemas
 from lexscale.warehouse.schemas import DriftRow
+from lexscale.warehouse.shards import DamagedShardError
 
 _MOST_WINDOWS, _LONGEST_BY_DEFAULT = 32, 1_000_000
 _Part = tuple[str, str]  # a text, and "whole" or "end"
@@ -43,7 +45,11 @@ def measure_drift(attempt: Attempt, survey_of: Callable[[], Survey]) -> list[Dri
         return []
     before = _baselines(attempt) or _of_the_stored_corpus(attempt)
     survey = survey_of()
-    now = _measure(attempt, survey, {text: one.window_tokens for (text, _), one in before.items()})
+    windows = {text: one.window_tokens for (text, _), one in before.items() if not options.accept_drift}
+    now = _measure(attempt, survey, windows)
+    for (text, part), old in before.items():  # A text that has shrunk below its window must not pass for that.
+        if text in survey.texts and (options.drift_window or old.window_tokens) == old.window_tokens:
+            now.setdefault((text, part), _Exponents(old.window_tokens, 0, None, None))
     rows, unchecked = [], set(survey.texts)
     for (text, part), found in now.items():
         baseline: tuple[float | None, float | None] = (None, None)
@@ -52,10 +58,10 @@ def measure_drift(attempt: Attempt, survey_of: Callable[[], Survey]) -> list[Dri
             unchecked.discard(text)
         exceeded = any(map(_is_beyond, found[2:], baseline, limits)) and not options.accept_drift
         rows.append(DriftRow(text, part, options.tokenizer, options.segment_length, *found, *baseline, exceeded))
-    if short := len(survey.texts) - len(now) // 2:
-        log.warning("Drift is not measured for %s shorter than a window", counted(short, "text"))
-    if len(unchecked) > short:
-        log.info("Drift: this run is the baseline of %s", counted(len(unchecked) - short, "text"))
+    if short := survey.texts.keys() - {row.text for row in rows if row.windows}:
+        log.warning("Drift is not measured for %s shorter than a window", counted(len(short), "text"))
+    if unchecked - short:
+        log.info("Drift: this run is the baseline of %s", counted(len(unchecked - short), "text"))
     return rows
 
 
@@ -69,6 +75,10 @@ def unless_drifted(analysis: Analysis) -> Analysis:
     )
     error.analysis = analysis
     for row in exceeded:
+        if not row.windows:
+            if row.part == "whole":
+                error.add_note(f"{row.text}: it no longer fills a window of {row.window_tokens:,} tokens")
+            continue
         moves = {"α": (row.alpha, row.baseline_alpha, options.max_alpha_drift)}
         moves["β"] = (row.beta, row.baseline_beta, options.max_beta_drift)
         for name, (now, before, limit) in moves.items():
@@ -88,29 +98,35 @@ def _is_beyond(now: float | None, before: float | None, limit: float | None) -> 
 
 
 def _baselines(attempt: Attempt) -> dict[_Part, _Exponents]:
-    """A run that failed hands its own baseline on, so that a retry fails as well."""
-    options, found = attempt.options, {}
-    for row in attempt.store.past(schemas.DRIFT):
+    """A run that failed hands on the baselines that it had, so that a retry fails as well and mended input passes."""
+    options, found, rows = attempt.options, {}, attempt.store.past(schemas.DRIFT)
+    failed = {row["run_id"] for row in rows if row["exceeded"]}
+    for row in rows:
         if (row["tokenizer"], row["segment_length"]) == (options.tokenizer, options.segment_length):
-            exponents = (row[f"baseline_{name}" if row["exceeded"] else name] for name in ("alpha", "beta"))
+            baseline = (row["baseline_alpha"], row["baseline_beta"])
+            own = row["run_id"] not in failed or baseline == (None, None)
+            exponents = (row["alpha"], row["beta"]) if own else baseline
             found[row["text"], row["part"]] = _Exponents(row["window_tokens"], row["windows"], *exponents)
-    return found
+    return {part: one for part, one in found.items() if one.windows or one[2:] != (None, None)}
 
 
 def _of_the_stored_corpus(attempt: Attempt) -> dict[_Part, _Exponents]:
     """The first run with a limit is held to the tokens of the run before it."""
-    stored = stored_corpus(attempt.engine, attempt.warehouse, attempt.store, attempt.staging.folder)
-    return (
-        _measure(attempt, stored.survey, {})
-        if stored and stored.settings.tokenizer == attempt.options.tokenizer
-        else {}
-    )
+    if not attempt.store.runs or attempt.store.past(schemas.DRIFT):
+        return {}
+    with suppress(DamagedShardError):
+        if stored := stored_corpus(attempt.engine, attempt.warehouse, attempt.store, attempt.staging.folder):
+            return (
+                _measure(attempt, stored.survey, {}) if stored.settings.tokenizer == attempt.options.tokenizer else {}
+            )
+    log.warning("The last run's tokens are not whole, so there is nothing to measure this run's drift from")
+    return {}
 
 
 def _measure(attempt: Attempt, survey: Survey, earlier: Mapping[str, int]) -> dict[_Part, _Exponents]:
     engine, length, parts = attempt.engine, attempt.options.segment_length, {}
     for text, size in sorted(survey.texts.items()):
-        window = attempt.options.drift_window or _window(size.tokens, length, earlier.get(text))
+        window = attempt.options.drift_window or earlier.get(text) or _first_window(size.tokens, length)
         if number := size.tokens // window:
             spread = np.linspace(0, number - 1, min(number, _MOST_WINDOWS)).round().astype(int).tolist()
             parts[text, "whole"] = [window_of(text, place * window, window, length) for place in spread]
@@ -132,10 +148,8 @@ def _measure(attempt: Attempt, survey: Survey, earlier: Mapping[str, int]) -> di
     }
 
 
-def _window(tokens: int, length: int, earlier: int | None) -> int:
-    """The earlier size while the text is that long. A new one leaves it room to shrink by half."""
-    if earlier and earlier <= tokens:
-        return earlier
+def _first_window(tokens: int, length: int) -> int:
+    """It leaves the text room to shrink by half."""
     return length * max(min(tokens // 2, _LONGEST_BY_DEFAULT) // length, MIN_SEGMENTS)
 
 

@@ -17,10 +17,12 @@ from lexscale.pipeline.inputs import corpus_name
 from lexscale.pipeline.inventory import missing_shards
 from lexscale.pipeline.results import Analysis, Progress
 from lexscale.pipeline.steps import Tallied, count_step, files_of, fit_step
+from lexscale.progress import log
 from lexscale.settings import StrPath, load, suggest
 from lexscale.warehouse.folder import Warehouse
 from lexscale.warehouse.journal import Header, Journal
 
+_DEFAULTS = AnalyzeSettings()
 _OF_THE_JOB = {field.name for field in fields(WorkerSettings)}
 _OF_THE_FIT = {field.name for kind in (SimulationSettings, DriftSettings) for field in fields(kind)}
 
@@ -81,6 +83,10 @@ def _go_on(config: StrPath | None, spark: Any, given: dict[str, Any]) -> Iterato
         stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
         options = load(AnalyzeSettings, config, given, defaults=stored | ({"accept_drift": False} if fresh else {}))
         of_input = {name: stored[name] for name in INGEST_ONLY & stored.keys()}
+        for name in sorted(
+            name for name in of_input if getattr(job, name) not in (getattr(_DEFAULTS, name), of_input[name])
+        ):
+            log.warning("%s is not as it was for ingest, and takes effect only there", name.replace("_", "-"))
         options = replace(options, **of_input, warehouse=warehouse.root, catalog=warehouse.catalog)
         if before.run_id != header.run_id or fresh:
             ingested = replace(ingested, read=0, reused=ingested.read + ingested.reused)

@@ -32,7 +32,7 @@ class RunStatus:
     segment_length: int | None = None
     alpha: float | None = None
     beta: float | None = None  # under f1
-    drifted: bool | None = None  # None if drift was not measured
+    drifted: bool | None = None  # None if drift was not measured, or had no baseline
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,14 @@ def status(corpus: str | None = None, *, config: StrPath | None = None, spark: A
                 )
             else:
                 found.setdefault(run["run_id"], RunStatus(run["run_id"], "interrupted", run["started_at"]))
-        ordered = tuple(sorted(found.values(), key=lambda run: run.started_at))
+        ordered = tuple(sorted(found.values(), key=lambda run: _last_sign(run, unfinished.get(name, []))))
         corpora.append(CorpusStatus(name, ordered[-1].status, all(run["status"] != "running" for run in own), ordered))
     return Status(warehouse.root, warehouse.catalog, tuple(corpora))
+
+
+def _last_sign(run: RunStatus, unfinished: list[RunStatus]) -> tuple[bool, datetime]:
+    """A run of several jobs can outlast one that began after it. The journal's last is the last of all."""
+    return run in unfinished[-1:] and run.status != "interrupted", run.finished_at or run.started_at
 
 
 def _unfinished(journal: Journal) -> tuple[str, list[RunStatus]] | None:
@@ -110,5 +115,7 @@ def _finished(run: dict[str, Any], history: _Rows, drift: _Rows) -> RunStatus:
         segment_length=history[0]["segment_length"] if history else None,
         alpha=fmean(alphas) if alphas else None,
         beta=fmean(betas) if betas else None,
-        drifted=any(row["exceeded"] for row in drift) if drift else None,
+        drifted=any(row["exceeded"] for row in drift)
+        if any(row["baseline_beta"] is not None for row in drift)
+        else None,
     )

@@ -64,7 +64,11 @@ def stored_corpus(engine: Engine, warehouse: Warehouse, store: Store, staging: s
     """The corpus as its tables have it, if they are of one run and its shards are there."""
     runs = [run for run in store.runs if run["status"] != "interrupted"]
     spans = sorted((Span(**values_of(Span, row)) for row in store.read(schemas.SPANS)), key=lambda span: span.sequence)
-    if not spans or runs[-1]["status"] != "finished" or missing_shards(warehouse, {span.shard for span in spans}):
+    if (
+        not (spans and runs)
+        or runs[-1]["status"] != "finished"
+        or missing_shards(warehouse, {span.shard for span in spans})
+    ):
         return None
     name, stored = runs[-1]["corpus"], json.loads(runs[-1]["settings"])
     root = stored.pop("root")

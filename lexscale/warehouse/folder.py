@@ -15,6 +15,7 @@ from lexscale.warehouse.locks import LOCK, Lock, lock_of
 
 FORMAT_VERSION = 2
 SHARDS, WORK, STAGING = "shards", "work", "staging"
+RUNNING = f"{STAGING}/running-"  # with a key: the mark of a run on that corpus
 KEY = "c[0-9a-f]{16}"
 
 # All that lexscale writes in those three folders. It deletes nothing else.
@@ -86,7 +87,7 @@ class Warehouse:
                 raise LexscaleError(f"{self.root}: another run has just given it a catalog; try again")
             if new := not self.exists():
                 self.mark()
-            mine.remove(self.own_files(STAGING) if tidy else ())
+            mine.remove(file for file in self.own_files(STAGING) if tidy or file.startswith(RUNNING))
             try:
                 yield mine
             finally:

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from lexscale import locations
 from lexscale.progress import log
 from lexscale.warehouse.codec import decode, encode
-from lexscale.warehouse.folder import KEY, STAGING, WORK, Warehouse
+from lexscale.warehouse.folder import KEY, RUNNING, STAGING, WORK, Warehouse
 from lexscale.warehouse.locks import lock_of
 
 Content = TypeVar("Content")
@@ -81,7 +81,7 @@ class Journal:
 
     @property
     def _running(self) -> str:
-        return self._warehouse.path(f"{STAGING}/running-{self.key}")
+        return self._warehouse.path(RUNNING + self.key)
 
     def _line(self, entry: Entry | None, number: int, kind: type[Content]) -> Content | None:
         if entry is None:

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import corpora
 import pytest
@@ -69,7 +70,7 @@ def test_sigkill_at_any_step(states, command, first_run, stride, fewest):
 
 def test_a_run_that_dies_after_its_ingest_has_not_read_in_vain(states, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr("lexscale.pipeline.steps.fit", lambda *_: (_ for _ in ()).throw(MemoryError))
+        patch.setattr("lexscale.pipeline.steps.fit", Mock(side_effect=MemoryError))
         lexscale.analyze("in")
     assert lexscale.analyze("in", simulations=0).files_read == 0
 

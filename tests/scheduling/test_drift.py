@@ -65,7 +65,7 @@ def test_a_change_fails_every_try_until_it_is_accepted(here, command, job):
         assert ("in: α went from" in errors, "in its last window" in errors, "over 9" in errors) == (True, True, False)
     assert [row["tokens"] for row in tables.rows(WAREHOUSE, "texts")] == [180_000]
     assert [command(*job, *LIMITS, *more)[0] for more in (["--accept-drift"], [])] == [0, 0]
-    assert [run.drifted for run in lexscale.status().corpora[0].runs] == [False, True, True, False, False]
+    assert [run.drifted for run in lexscale.status().corpora[0].runs] == [None, True, True, False, False]
 
 
 def test_mending_the_input_ends_the_failure_and_the_first_limit_already_holds(here):
@@ -95,3 +95,36 @@ def test_other_settings_start_a_new_baseline_and_a_short_text_is_named(here, cap
     for settings in ({}, {"segment_length": 50}, {"drift_window": 4000}, {"tokenizer": "characters"}):
         lexscale.analyze("in", max_alpha_drift=0, group_by="file", **SETTINGS | settings)
     assert caplog.text.count("not measured for 1 text shorter than a window") == 4
+
+
+def test_failed_runs_move_no_baseline(here):
+    for number in range(3):
+        add(number, bursty(number))
+    passed = lexscale.analyze("in", drift_window=20_000, **SETTINGS).drift
+    for number in range(3, 7):
+        add(number, shuffled(number))
+        with pytest.raises(lexscale.DriftError) as raised:
+            lexscale.analyze("in", max_alpha_drift=0.04, **SETTINGS)
+        assert [row.baseline_alpha for row in raised.value.analysis.drift] == [row.alpha for row in passed]
+
+
+def test_a_text_that_shrinks_below_its_window_fails_until_that_is_accepted(here):
+    add(0, bursty(0))
+    lexscale.analyze("in", max_alpha_drift=1, **SETTINGS)
+    add(0, bursty(0, 4000))
+    for _ in range(2):
+        with pytest.raises(lexscale.DriftError) as raised:
+            lexscale.analyze("in", max_alpha_drift=1, **SETTINGS)
+        assert raised.value.__notes__ == ["in: it no longer fills a window of 10,000 tokens"]
+    for accept in (True, False):
+        rows = lexscale.analyze("in", max_alpha_drift=0, accept_drift=accept, **SETTINGS).drift
+        assert {row.window_tokens for row in rows} == {2000}
+
+
+@pytest.mark.parametrize("lost", ["shards/*/*.tokens.parquet", "runs/_delta_log/*"])
+def test_a_first_limit_does_not_fail_for_what_the_last_run_lost(here, lost):
+    add(0, bursty(0))
+    lexscale.analyze("in", **SETTINGS)
+    for path in Path(WAREHOUSE).glob(lost):
+        path.write_text("damaged") if path.suffix == ".parquet" else path.unlink()
+    assert [row.baseline_alpha for row in lexscale.analyze("in", max_alpha_drift=0, **SETTINGS).drift] == [None] * 2

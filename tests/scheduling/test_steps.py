@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import corpora
 import pytest
@@ -11,7 +12,7 @@ import tables
 import lexscale
 from lexscale import locations
 from lexscale.warehouse import shards
-from lexscale.warehouse.folder import Warehouse
+from lexscale.warehouse.folder import Warehouse, corpus_key
 
 WAREHOUSE = "lexscale-warehouse"
 SETTINGS = {"segment_length": 40, "simulations": 20, "piece_bytes": 3000}
@@ -120,3 +121,21 @@ def test_a_folder_that_the_workers_cannot_see_is_named(here, command, monkeypatc
         Warehouse, "make_folder", lambda self, folder: folder if "shards" in folder else make(self, folder)
     )
     assert "the workers cannot see this folder" in command("analyze", "in")[2]
+
+
+def test_status_follows_the_last_job_and_not_the_last_run_to_begin(here, monkeypatch, caplog):
+    corpora.write_files("in", 0, [900])
+    lexscale.ingest("in", **SETTINGS)
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr("lexscale.pipeline.steps.ingest", Mock(side_effect=MemoryError))
+        lexscale.ingest("in", **SETTINGS)
+    Path(WAREHOUSE, "staging").mkdir()
+    Path(WAREHOUSE, f"staging/running-{corpus_key('in')}").touch()  # as a kill leaves it
+    with Warehouse.at(WAREHOUSE).locked(tidy=False):
+        assert statuses() == ["interrupted"]
+    Path("job.yml").write_text("tokenizer: characters")
+    lexscale.count(config="job.yml")
+    assert "tokenizer is not as it was for ingest" in caplog.text
+    assert statuses() == ["interrupted", "counted"]
+    lexscale.fit()
+    assert statuses() == ["interrupted", "finished"]
