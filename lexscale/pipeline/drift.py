@@ -45,11 +45,13 @@ def measure_drift(attempt: Attempt, survey_of: Callable[[], Survey]) -> list[Dri
         return []
     before = _baselines(attempt) or _of_the_stored_corpus(attempt)
     survey = survey_of()
-    windows = {text: one.window_tokens for (text, _), one in before.items() if not options.accept_drift}
+    windows = {text: one.window_tokens for (text, _), one in before.items() if text in survey.texts}
+    if options.accept_drift:
+        windows = {text: window for text, window in windows.items() if window <= survey.texts[text].tokens}
     now = _measure(attempt, survey, windows)
-    for (text, part), old in before.items():  # A text that has shrunk below its window must not pass for that.
-        if text in survey.texts and (options.drift_window or old.window_tokens) == old.window_tokens:
-            now.setdefault((text, part), _Exponents(old.window_tokens, 0, None, None))
+    for (text, part), one in before.items():  # A text that has shrunk below its window must not pass for that.
+        if text in survey.texts and (options.drift_window or one.window_tokens) == one.window_tokens:
+            now.setdefault((text, part), _Exponents(one.window_tokens, 0, None, None))
     rows, unchecked = [], set(survey.texts)
     for (text, part), found in now.items():
         baseline: tuple[float | None, float | None] = (None, None)
