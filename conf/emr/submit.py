@@ -27,7 +27,7 @@ OPERATIONS = {
 
 def request(name: str, variables: Mapping[str, Any]) -> dict[str, Any]:
     """The request of that name, with its variables filled in."""
-    return _filled(yaml.safe_load((FOLDER / f"{name}.yml").read_bytes()), variables)
+    return dict(_filled(yaml.safe_load((FOLDER / f"{name}.yml").read_bytes()), variables))
 
 
 def schedule(name: str, variables: Mapping[str, Any], expression: str) -> dict[str, Any]:
