@@ -16,7 +16,7 @@ from lexscale.progress import log
 
 LOCK, LEASES = ".lock", ".leases"
 LEASE_SECONDS = 120.0
-_WAITING = "Waiting for another run to finish with the warehouse"
+_WAITING = "Waiting for another run to finish with the %s"
 
 
 class Lock(Protocol):
@@ -52,7 +52,7 @@ class DiskLock:
                 with contextlib.suppress(FileNotFoundError):  # A first run that fails takes the folder with it.
                     self._lock.acquire(blocking=self.waited)
             except TimeoutError:
-                log.warning(_WAITING)
+                log.warning(_WAITING, "warehouse")
                 self.waited = True
             except OSError as error:
                 raise _unwritable(str(self._root), error) from None
@@ -84,8 +84,8 @@ class Lease:
     store's own clock.
     """
 
-    def __init__(self, root: str) -> None:
-        self._root, self._folder = root, f"{root}/{LEASES}"
+    def __init__(self, root: str, what: str = "warehouse") -> None:
+        self._root, self._folder, self._what = root, f"{root}/{LEASES}", what
         self._file, self._over = f"{self._folder}/{uuid.uuid4().hex}", threading.Event()
         self._renewer, self._renewed = threading.Thread(target=self._keep_alive, daemon=True), 0.0
         self.waited = False
@@ -95,7 +95,7 @@ class Lease:
             locations.make_folder(self._folder)
             if not self._try():
                 self.waited = True
-                log.warning("%s; if it has died, its lease ends within %.0f s", _WAITING, LEASE_SECONDS)
+                log.warning(_WAITING + "; if it has died, its lease ends within %.0f s", self._what, LEASE_SECONDS)
                 while not self._try():
                     time.sleep(LEASE_SECONDS * random.uniform(0.01, 0.05))
         except OSError as error:
