@@ -66,7 +66,7 @@ class SparkTables:
 
     def vacuum(self, name: str) -> None:
         if self._schema:
-            self._session.sql(f"vacuum {self._schema}.{name}").collect()
+            self._session.sql(f"vacuum {self._schema}.{quoted(name)}").collect()  # "history" is a keyword of Delta's.
 
 
 def require_delta(session: SparkSession) -> None:
