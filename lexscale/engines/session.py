@@ -17,6 +17,8 @@ _DELTA = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     # The logs of these tables are tiny, and Delta's default would read each with 50 tasks.
     "spark.databricks.delta.snapshotPartitions": "1",
+    # And its VACUUM would list each table's few folders with 10,000.
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "16",
 }
 _ONE_MACHINE = {
     "spark.ui.enabled": "false",
