@@ -87,9 +87,11 @@ def prepare_in(folder: ModelFolder, options: PrepareSettings, frame: Any, spark:
                 f"{folder.root}: holds a model of another text or tokenizer; give --out a new folder, "
                 "or name no input to go on with this model"
             )
-        draft.write_manifest(manifest)
         shutil.rmtree(folder.data, ignore_errors=True)
-        draft.data.replace(folder.data)
+        folder.data.mkdir(exist_ok=True)
+        for file in list(draft.data.iterdir()):  # A mounted object store cannot move a folder in one step.
+            file.replace(folder.data / file.name)
+        folder.write_manifest(manifest)
     finally:
         shutil.rmtree(draft.root, ignore_errors=True)
     return manifest

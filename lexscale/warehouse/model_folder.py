@@ -2,8 +2,9 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from lexscale.errors import LexscaleError
 from lexscale.text.sources import MODEL_MARKER, is_litter
 from lexscale.text.strings import Ids
 from lexscale.warehouse import shards
+from lexscale.warehouse.locks import LEASES, LOCK, Lease
 
 MODEL_FORMAT = 1
 _TRAINED_ON = "trained-on.txt"
@@ -87,25 +89,31 @@ class ModelFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the only writer, making the folder if need be. One that is left without data is removed."""
-        import filelock  # torch depends on it too
-
         root = self.root
         if root.exists() and not self.exists() and (root.is_file() or not all(map(is_litter, os.listdir(root)))):
             raise LexscaleError(f"{root}: exists and is not a model's folder; give --out a new or empty one")
         made = not root.exists()
-        try:
-            lock = filelock.FileLock(root / ".lock").acquire(blocking=False)
-        except filelock.Timeout:
-            raise LexscaleError(f"{root}: another run is writing this model; wait for it, or stop it") from None
-        with lock:
+        with self._turn():
             locations.write_whole(root / MODEL_MARKER, json.dumps({"format_version": MODEL_FORMAT}).encode())
             try:
                 yield
             finally:
-                if made and set(os.listdir(root)) <= {MODEL_MARKER, ".lock"}:
-                    for name in os.listdir(root):
-                        (root / name).unlink()
-                    root.rmdir()
+                if made and set(os.listdir(root)) <= {MODEL_MARKER, LOCK, LEASES}:
+                    shutil.rmtree(root)
+
+    def _turn(self) -> AbstractContextManager[object]:
+        import filelock  # torch depends on it too
+
+        if locations.is_mounted(str(self.root)):  # A dead run's lease looks like a live one's, so this must wait.
+            self.root.mkdir(parents=True, exist_ok=True)
+            lease, held = Lease(str(self.root), "model"), ExitStack()
+            lease.acquire()
+            held.callback(lease.release)
+            return held
+        try:
+            return filelock.FileLock(self.root / LOCK).acquire(blocking=False)
+        except filelock.Timeout:
+            raise LexscaleError(f"{self.root}: another run is writing this model; wait for it, or stop it") from None
 
     def manifest(self) -> Manifest | None:
         if not (self.data / "manifest.json").is_file():
