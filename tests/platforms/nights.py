@@ -26,6 +26,12 @@ def second(folder, tokens=15_000):
         file.write(" ".join(reference.bursty_tokens([1, 1], tokens // 10)))
 
 
+def leave_a_shard(warehouse):
+    """What a killed task leaves behind, for vacuum to find."""
+    shard = next(Path(warehouse).rglob("*.tokens.parquet"))
+    return Path(shutil.copy(shard, shard.with_name(f"{'0' * 32}.tokens.parquet")))
+
+
 def assert_same_rows(found, fresh, names=tables.RESULTS):
     """Two folders of Delta tables agree, and not for want of rows."""
     for name in names:
