@@ -45,7 +45,9 @@ def delta_package() -> str:
     try:
         delta = metadata.version("delta-spark")
     except metadata.PackageNotFoundError:
-        raise LexscaleError(f"Spark has no Delta Lake here; {install('spark')}") from None
+        submitted = os.getenv("PYSPARK_GATEWAY_PORT") or os.getenv("SPARK_REMOTE")  # Then pip cannot help.
+        remedy = f"start it with --packages and the io.delta:delta-spark for Spark {spark}"
+        raise LexscaleError(f"Spark has no Delta Lake here; {remedy if submitted else install('spark')}") from None
     artifact = "2.12" if spark.startswith("3.") else "2.13" if delta.startswith("4.0.") else f"{spark}_2.13"
     return f"io.delta:delta-spark_{artifact}:{delta}"
 
