@@ -52,14 +52,25 @@ class SparkTables:
         rows = self._session.read.schema(_schema(table.schema)).parquet(*patterns)
         rows = rows.withColumn(PARTITION, F.lit(corpus_key))
         columns = [F.col(field.name).alias(field.name, metadata=field.metadata) for field in _schema(table.full_schema)]
-        writer = rows.select(columns).write.format("delta").partitionBy(PARTITION).mode("append")
-        if not append:
-            writer = writer.mode("overwrite").option("replaceWhere", f"{PARTITION} = '{corpus_key}'")
+        rows = rows.select(columns)
         self._warehouse.check_turn()
         if self._schema:
-            writer.saveAsTable(f"{self._schema}.{table.name}")
+            self._write_to_catalog(rows, table.name, None if append else corpus_key)
+            return
+        writer = rows.write.format("delta").partitionBy(PARTITION).mode("append")
+        if not append:
+            writer = writer.mode("overwrite").option("replaceWhere", f"{PARTITION} = '{corpus_key}'")
+        writer.save(spark_path(self._warehouse.path(table.name)))
+
+    def _write_to_catalog(self, rows: DataFrame, name: str, replaced_key: str | None) -> None:
+        """Never saveAsTable: to overwrite, it drops the whole table if this thread has no active session."""
+        writer = rows.writeTo(f"{self._schema}.{quoted(name)}")
+        if name not in self.names():
+            writer.using("delta").partitionedBy(F.col(PARTITION)).create()
+        elif replaced_key:
+            writer.overwrite(F.col(PARTITION) == replaced_key)
         else:
-            writer.save(spark_path(self._warehouse.path(table.name)))
+            writer.append()
 
     def replaced_files(self, name: str, hours: int) -> list[str]:
         return [] if self._schema else self._folders.replaced_files(name, hours)
