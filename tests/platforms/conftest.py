@@ -2,6 +2,8 @@ import pytest
 
 from lexscale import locations
 
+pytest.register_assert_rewrite("nights", "scenarios")
+
 collect_ignore = ["slow"]  # scripts/test-platforms names the folder, and so collects it.
 
 

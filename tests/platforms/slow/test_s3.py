@@ -30,6 +30,17 @@ class Store:
         self.server = make_server("127.0.0.1", 0, self._answer, threaded=True)
         self.url = f"http://127.0.0.1:{self.server.server_port}"
 
+    def variables(self, **added):
+        return surroundings(
+            AWS_ENDPOINT_URL=self.url,
+            AWS_CONFIG_FILE="none",
+            AWS_SHARED_CREDENTIALS_FILE="none",
+            # A client that found no keys would ask here, and not at a real metadata address.
+            AWS_METADATA_ENDPOINT=self.url,
+            AWS_EC2_METADATA_SERVICE_ENDPOINT=self.url,
+            **added,
+        )
+
     def _answer(self, environ, start_response):
         if environ["PATH_INFO"] == "/role":
             end = (datetime.now(UTC) + timedelta(hours=6)).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -72,10 +83,22 @@ def download(bucket, prefix, folder):
     return Path(folder)
 
 
+def fetch_jars(spark_home):
+    """spark-submit reads the job's script from the bucket before it heeds --packages, so they go on its class path."""
+    Path("nothing.py").touch()
+    properties = {"spark.jars.packages": PACKAGES, "spark.jars.ivy": Path("ivy").absolute()}
+    run(
+        spark_home / "bin/spark-submit",
+        *as_options(properties),
+        "nothing.py",
+        variables=surroundings(SPARK_HOME=spark_home),
+    )
+
+
 def submit(job, spark_home, store, credentials):
     properties = {key: value for key, value in job.properties.items() if key != "spark.jars"} | LOOPBACK | SMALL
     properties |= {
-        "spark.jars.packages": PACKAGES,
+        "spark.driver.extraClassPath": Path("ivy/jars/*").absolute(),
         "spark.hadoop.fs.s3.impl": "org.apache.hadoop.fs.s3a.S3AFileSystem",
         "spark.hadoop.fs.s3a.endpoint": store.url,
         "spark.hadoop.fs.s3a.endpoint.region": "us-east-1",
@@ -84,17 +107,8 @@ def submit(job, spark_home, store, credentials):
         "spark.hadoop.fs.s3a.access.key": "hadoop",
         "spark.hadoop.fs.s3a.secret.key": "dummy",
     }
-    variables = surroundings(
-        SPARK_HOME=spark_home,
-        AWS_ENDPOINT_URL=store.url,
-        AWS_CONFIG_FILE="none",
-        AWS_SHARED_CREDENTIALS_FILE="none",
-        # A client that found no keys would ask here, and not at a real metadata address.
-        AWS_METADATA_ENDPOINT=store.url,
-        AWS_EC2_METADATA_SERVICE_ENDPOINT=store.url,
-        **credentials,
-        **{name[1]: value for key, value in properties.items() if (name := DRIVER_VARIABLE.fullmatch(key))},
-    )
+    own = {name[1]: value for key, value in properties.items() if (name := DRIVER_VARIABLE.fullmatch(key))}
+    variables = store.variables(SPARK_HOME=spark_home, **credentials, **own)
     options = [option for option in job.options if option != "--deploy-mode=cluster"]
     command = [spark_home / "bin/spark-submit", "--master=local[2]", *as_options(properties), *options]
     return run(*command, job.script, *job.arguments, variables=variables)
@@ -107,6 +121,7 @@ def test_a_night_by_each_platforms_requests(store, packed, oldest, here):
     bucket.upload_file(str(packed / "dist/environment.tar.gz"), "code/environment.tar.gz")
     Path("environment").symlink_to(packed / "dist/environment")  # EMR unpacks it for the driver too.
     (spark_home,) = oldest.parent.glob("lib/*/site-packages/pyspark")
+    fetch_jars(spark_home)
     places = {name: f"s3://texts/{name}" for name in ("code", "source", "warehouse")}
     in_variables = {"AWS_ACCESS_KEY_ID": "role", "AWS_SECRET_ACCESS_KEY": "dummy"}
     # With an endpoint of its own, deltalake has to be told to look for a role as it does on AWS.
@@ -120,7 +135,8 @@ def test_a_night_by_each_platforms_requests(store, packed, oldest, here):
         night("news")
         mirror("news", bucket, "source")
         submit(analyze, spark_home, store, credentials)
-        run("environment/bin/lexscale", "analyze", "news", "--warehouse", f"fresh-{platform}")
+        local = ["analyze", places["source"], "--corpus=news", f"--warehouse=fresh-{platform}"]
+        run("environment/bin/lexscale", *local, variables=store.variables(AWS_REGION="us-east-1", **in_variables))
         found = download(bucket, "warehouse", platform)
         nights.assert_same_rows(found, f"fresh-{platform}")
     assert nights.runs(found, "files_read", "files_reused") == nights.READ_AND_REUSED
