@@ -94,20 +94,23 @@ def create(location: str) -> IO[bytes]:
     return filesystem.open_output_stream(path, compression=None)
 
 
-def write_whole(location: str | Path, content: bytes) -> None:
-    """Write a file so that a reader, even after a crash, sees the old one or the new one, and never half."""
-    if not is_uri(str(location)):
-        Path(location).parent.mkdir(parents=True, exist_ok=True)
-    if is_remote(str(location)):  # An object appears only when it is complete.
+def write_whole(location: str | Path, content: bytes, durable: bool = True) -> None:
+    """Write a file so that a reader, even after a crash, sees the old one or the new one, and never half.
+
+    Only a ``durable`` one is safe from a loss of power too. That can mean waiting for gigabytes of other writes.
+    """
+    if is_uri(str(location)):  # An object appears only when it is complete.
         with create(str(location)) as stream:
             stream.write(content)
         return
     draft = Path(location).with_name(f".lexscale-{uuid.uuid4().hex}")
+    draft.parent.mkdir(parents=True, exist_ok=True)
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         draft.replace(location)
     finally:
         draft.unlink(missing_ok=True)

@@ -21,6 +21,7 @@ from lexscale.stopping import STOP
 from lexscale.warehouse.folder import Warehouse
 
 _END: Any = object()
+_SPILL_BYTES = 64 << 20
 
 
 class LocalEngine:
@@ -67,8 +68,8 @@ class LocalEngine:
     ) -> list[Result]:
         places: dict[int, list[int]] = defaultdict(list)
         lock = threading.Lock()
-        # Items wait on disk, so that memory does not grow with the number of tasks.
-        with tempfile.TemporaryFile() as spill:
+        # Many items wait on disk, so that memory does not grow with the number of tasks.
+        with tempfile.SpooledTemporaryFile(_SPILL_BYTES) as spill:
 
             def send(task: Task) -> None:
                 for bucket, item in scatter(task):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyspark.errors import PySparkException
@@ -20,6 +21,7 @@ from lexscale.engines.delta_folders import DeltaFolders
 from lexscale.engines.envelopes import ENVELOPE
 from lexscale.engines.local import LocalEngine
 from lexscale.engines.protocol import Item, Result, Tables, Task, Tasks
+from lexscale.engines.spark_hash import dealt
 from lexscale.engines.spark_scan import SparkScan
 from lexscale.engines.spark_tables import SparkTables, to_arrow
 from lexscale.errors import LexscaleError, first_line
@@ -63,18 +65,21 @@ class SparkEngine:
         buckets: int,
         advance: Advance,
     ) -> list[Result]:
-        rows, opener = self._distribute(tasks, 1)
-        sent = rows.mapInArrow(partial(envelopes.scatter_each, scatter, opener), ENVELOPE)
-        received = sent.repartition(min(buckets, _MOST_PARTITIONS), "key").sortWithinPartitions("key")
+        (rows, opener), partitions = self._distribute(tasks, 1), min(buckets, _MOST_PARTITIONS)
+        sent = rows.mapInArrow(partial(envelopes.scatter_each, scatter, opener, partitions), ENVELOPE)
+        received = sent.repartition(partitions, "place").sortWithinPartitions("key")
         return envelopes.results(received.mapInArrow(partial(envelopes.gather_each, gather), ENVELOPE).collect())
 
     def _distribute(self, tasks: Any, most_in_a_partition: int) -> tuple[DataFrame, envelopes.Opener]:
         if not isinstance(tasks, Sequence):
             return tasks, envelopes.as_tables
-        rows = pd.DataFrame({"key": range(len(tasks)), "value": [pickle.dumps(task) for task in tasks]})
         rounds = -(-len(tasks) // (self.workers * most_in_a_partition))
-        partitions = max(min(rounds * self.workers, len(tasks)), 1)
-        return self._session.createDataFrame(rows, ENVELOPE).repartitionByRange(partitions, "key"), envelopes.opened
+        partitions = max(min(rounds * self.workers, len(tasks), _MOST_PARTITIONS), 1)
+        keys, values = np.arange(len(tasks)), [pickle.dumps(task) for task in tasks]
+        rows = pd.DataFrame(
+            {"key": keys, "value": values, "place": np.array(dealt(partitions), np.int32)[keys % partitions]}
+        )
+        return self._session.createDataFrame(rows, ENVELOPE).repartition(partitions, "place"), envelopes.opened
 
     def tables(self, warehouse: Warehouse) -> Tables:
         if warehouse.catalog or locations.is_mounted(warehouse.root):

@@ -20,7 +20,9 @@ from lexscale.warehouse.folder import Warehouse
 from lexscale.warehouse.schemas import Span
 
 _FEWEST_TOKENS = 1_000_000
-_TOKENS_PER_PIECE_BYTE = 8  # about fifty shards: the longer a stretch, the more of its words meet before the shuffle
+_TOKENS_PER_PIECE_BYTE = (
+    16  # about a hundred shards: the longer a stretch, the more of its words meet before the shuffle
+)
 
 
 @dataclass

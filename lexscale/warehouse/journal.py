@@ -55,7 +55,7 @@ class Journal:
         """Start an attempt. The warehouse must be locked."""
         for folder in (self.folder, STAGING):
             self._warehouse.make_folder(folder)
-        locations.write_whole(self._running, b"")
+        locations.write_whole(self._running, b"", durable=False)
         return self.add(self.entries[-1].attempt + 1 if self.entries else 1, "started", header, [], None)
 
     def is_running(self) -> bool:
@@ -66,7 +66,7 @@ class Journal:
         entry = Entry(attempt, step, f"{self.folder}/{attempt:08}.{step}.jsonl")
         self._warehouse.check_turn()
         lines = "".join(f"{encode(line)}\n" for line in (header, files, content))
-        locations.write_whole(self._warehouse.path(entry.file), lines.encode())
+        locations.write_whole(self._warehouse.path(entry.file), lines.encode(), durable=False)
         self.entries = [*(other for other in self.entries if other != entry), entry]
         return entry
 

@@ -133,7 +133,8 @@ class Lease:
 
     def _write(self) -> float:
         began = time.time()  # A monotonic clock would stand still while the machine sleeps.
-        locations.write_whole(self._file, str(began).encode())
+        with locations.create(self._file) as file:  # In place: on a mount, a rename may hide it for a moment.
+            file.write(str(began).encode())
         return began
 
     def _leases(self) -> dict[str, float]:

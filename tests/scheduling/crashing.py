@@ -18,7 +18,7 @@ from lexscale import cli, locations
 
 CHANGES = [
     (pq, "write_table"),
-    (os, "fsync"),
+    (os, "replace"),
     (locations, "create"),
     (locations, "move"),
     (locations, "remove"),

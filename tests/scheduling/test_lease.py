@@ -48,8 +48,8 @@ def test_the_lease_of_a_dead_run_is_waited_out_and_a_live_one_is_renewed(here):
     os.utime(dead, (time.time() - 7,) * 2)
     taker.join()
     (mine,) = Path(locks.LEASES).iterdir()
-    first = mine.read_text()
-    while mine.read_text() == first:
+    first = mine.stat().st_mtime_ns
+    while mine.stat().st_mtime_ns == first:
         time.sleep(0.05)
     assert (lease.is_mine(), lease.is_taken()) == (True, True)
     lease.release()

@@ -20,6 +20,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexscale
+from lexscale.engines.spark_hash import dealt
 from lexscale.pipeline import layout
 from lexscale.text.formats.compression import zstd
 from lexscale.warehouse import schemas
@@ -146,3 +147,10 @@ def test_the_commands_over_stored_tokens(spark, here):
     assert all(tables.results("spark", later).values())
     lexscale.analyze("in", simulations=0, warehouse="spark", spark=spark)
     assert not any(tables.results("spark", later).values())
+
+
+@pytest.mark.parametrize("partitions", [1, 2, 7, 400])
+def test_each_partition_is_dealt_one_number(spark, partitions):
+    numbers = spark.createDataFrame([(number,) for number in dealt(partitions)], "place int")
+    places = numbers.selectExpr(f"pmod(hash(place), {partitions})").collect()
+    assert [row[0] for row in places] == list(range(partitions))
