@@ -27,6 +27,7 @@ class Measured(NamedTuple):
 
 
 def measured(command: list[str]) -> Measured:
+    os.sync()  # No run waits for the writes of the one before it.
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start, peak, worker, searched = time.perf_counter(), 0, 0, 0.0
