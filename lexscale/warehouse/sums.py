@@ -18,7 +18,6 @@ from lexscale import locations
 from lexscale.laws.moments import Tally
 from lexscale.text.strings import Strings
 
-NAME = r"sums-\d+-[0-9a-f]{32}-[0-9a-f]{32}\.npz"
 _VERSION = 2  # raised whenever the same tokens would give other arrays
 
 
