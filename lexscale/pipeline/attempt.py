@@ -67,7 +67,7 @@ def attempt_on(engine: Engine, warehouse: Warehouse, options: AnalyzeSettings, h
     key = corpus_key(header.corpus)
     journal, staging = Journal(warehouse, key), Staging(warehouse.path(STAGING), header.corpus, header.run_id)
     store, earlier = Store(engine.tables(warehouse), staging), warehouse.own_files(*folders_of(key))
-    if warehouse.catalog and store.names and not locations.names_in(warehouse.path(SHARDS)):
+    if warehouse.catalog and store.names and not {SHARDS, WORK}.intersection(locations.names_in(warehouse.root)):
         raise LexscaleError(
             f"{warehouse.catalog}: has a table {min(store.names)!r} that is not of {warehouse.root}; "
             "give --catalog a schema of its own, or --warehouse the folder that goes with it"

@@ -118,9 +118,8 @@ def _of_the_stored_corpus(attempt: Attempt) -> dict[_Part, _Exponents]:
         return {}
     with suppress(DamagedShardError):
         if stored := stored_corpus(attempt.engine, attempt.warehouse, attempt.store, attempt.staging.folder):
-            return (
-                _measure(attempt, stored.survey, {}) if stored.settings.tokenizer == attempt.options.tokenizer else {}
-            )
+            is_comparable = stored.settings.tokenizer == attempt.options.tokenizer
+            return _measure(attempt, stored.survey, {}) if is_comparable else {}
     log.warning("The last run's tokens are not whole, so there is nothing to measure this run's drift from")
     return {}
 

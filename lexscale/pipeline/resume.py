@@ -57,11 +57,8 @@ def _counted(attempt: Attempt) -> Tallied | None:
         return None
     if any(header.settings.get(name) != now.settings[name] for name in now.settings.keys() - _OF_THE_JOB - _OF_THE_FIT):
         return None
-    return (
-        journal.content(entry, Tallied)
-        if {*journal.files(entry)} <= attempt.warehouse.own_files(journal.folder)
-        else None
-    )
+    is_whole = attempt.warehouse.own_files(journal.folder).issuperset(journal.files(entry))
+    return journal.content(entry, Tallied) if is_whole else None
 
 
 @contextmanager
@@ -78,22 +75,25 @@ def _go_on(config: StrPath | None, spark: Any, given: dict[str, Any]) -> Iterato
         if not (entry and ingested and header and before) or missing_shards(warehouse, ingested.inventory.shards):
             raise LexscaleError(f"{warehouse.root}: the stored tokens are not whole; run 'lexscale ingest' again")
         # Once a run's rows are in, counting or fitting again is a new run.
-        fresh = _has_finished(engine.tables(warehouse), before)
-        stored = {name: value for name, value in before.settings.items() if name not in _OF_THE_JOB}
-        stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
-        options = load(AnalyzeSettings, config, given, defaults=stored | ({"accept_drift": False} if fresh else {}))
-        of_input = {name: stored[name] for name in INGEST_ONLY & stored.keys()}
-        for name in sorted(
-            name for name in of_input if getattr(job, name) not in (getattr(_DEFAULTS, name), of_input[name])
-        ):
-            log.warning("%s is not as it was for ingest, and takes effect only there", name.replace("_", "-"))
+        run = None if _has_finished(engine.tables(warehouse), before) else before
+        earlier = _inherited(before, job) | ({} if run else {"accept_drift": False})
+        options = load(AnalyzeSettings, config, given, defaults=earlier)
+        of_input = {name: earlier[name] for name in INGEST_ONLY & earlier.keys()}
         options = replace(options, **of_input, warehouse=warehouse.root, catalog=warehouse.catalog)
-        if before.run_id != header.run_id or fresh:
+        if not run or run.run_id != header.run_id:
             ingested = replace(ingested, read=0, reused=ingested.read + ingested.reused)
-        with attempt_on(
-            engine, warehouse, options, new_header(engine, options, header.corpus, None if fresh else before)
-        ) as attempt:
+        with attempt_on(engine, warehouse, options, new_header(engine, options, header.corpus, run)) as attempt:
             yield attempt, ingested
+
+
+def _inherited(before: Header, job: AnalyzeSettings) -> dict[str, Any]:
+    """The settings of the step before, but for where and how that ran."""
+    settings = {name: value for name, value in before.settings.items() if name not in _OF_THE_JOB}
+    settings |= {name: tuple(value) for name, value in settings.items() if isinstance(value, list)}
+    for name in sorted(INGEST_ONLY & settings.keys()):
+        if getattr(job, name) not in (getattr(_DEFAULTS, name), settings[name]):
+            log.warning("%s is not as it was for ingest, and takes effect only there", name.replace("_", "-"))
+    return settings
 
 
 def _has_finished(tables: Tables, run: Header) -> bool:
