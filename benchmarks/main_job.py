@@ -1,6 +1,6 @@
-"""The main job beside its peers: whole processes, one after another, with shards and tables written.
+"""The local engine beside Polars and itself: whole processes, one after another, with shards and tables written.
 
-    python benchmarks/main_job.py CORPUS PEERS [local] [files] [sweep] [cores] [spark]
+    python benchmarks/main_job.py CORPUS PEERS [local] [files] [sweep] [cores]
 
 CORPUS is a folder of .txt files. PEERS is a script such that "python PEERS polars|spark CORPUS" prints a JSON object
 with the corpus's Taylor exponent as "alpha". docs/performance.md describes both.
@@ -9,14 +9,13 @@ with the corpus's Taylor exponent as "alpha". docs/performance.md describes both
 import argparse
 import json
 import sys
-from pathlib import Path
 from statistics import median
 
-from processes import LOCAL, SPARK, Measured, job, measured
+from processes import LOCAL, Measured, job, measured
 
 from lexscale.cli.output import print_table
 
-PARTS = ("local", "files", "sweep", "cores", "spark")
+PARTS = ("local", "files", "sweep", "cores")
 
 
 def alpha_of(run: Measured) -> float:
@@ -51,12 +50,9 @@ def main() -> None:
             "one core": lambda: job(["taskset", "--cpu-list", "0", *LOCAL], corpus),
             "two cores": lambda: job(["taskset", "--cpu-list", "0,1", *LOCAL], corpus),
         },
-        "spark": {"PySpark": lambda: measured([*peer, "spark", corpus]), "Spark job": lambda: job(SPARK, corpus)},
     }
     # Compiling the kernels and filling the disk cache happen once, and are not timed.
     job(LOCAL, corpus)
-    if "spark" in args.parts:
-        job(SPARK, str(min(Path(corpus).glob("*.txt"))))
     rows = []
     for part in args.parts:
         rounds = [[start() for start in races[part].values()] for _ in range(args.repeats)]
