@@ -76,7 +76,7 @@ def _go_on(config: StrPath | None, spark: Any, given: dict[str, Any]) -> Iterato
             raise LexscaleError(f"{warehouse.root}: the stored tokens are not whole; run 'lexscale ingest' again")
         # Once a run's rows are in, counting or fitting again is a new run.
         run = None if _has_finished(engine.tables(warehouse), before) else before
-        earlier = _inherited(before, job) | ({} if run else {"accept_drift": False})
+        earlier: dict[str, Any] = _inherited(before, job) | ({} if run else {"accept_drift": False})
         options = load(AnalyzeSettings, config, given, defaults=earlier)
         of_input = {name: earlier[name] for name in INGEST_ONLY & earlier.keys()}
         options = replace(options, **of_input, warehouse=warehouse.root, catalog=warehouse.catalog)
