@@ -13,7 +13,7 @@ import numpy as np
 
 from lexscale.errors import DriftError
 from lexscale.laws.taylor import MIN_SEGMENTS
-from lexscale.options import MeasureSettings
+from lexscale.options import AnalyzeSettings, MeasureSettings
 from lexscale.pipeline.attempt import Attempt
 from lexscale.pipeline.count import Counting, count
 from lexscale.pipeline.fit import fit
@@ -28,6 +28,7 @@ from lexscale.warehouse.shards import DamagedShardError
 
 _MOST_WINDOWS, _LONGEST_BY_DEFAULT = 32, 1_000_000
 _Part = tuple[str, str]  # a text, and "whole" or "end"
+_Baseline = tuple[float | None, float | None]  # α and β
 
 
 class _Exponents(NamedTuple):
@@ -54,12 +55,12 @@ def measure_drift(attempt: Attempt, survey_of: Callable[[], Survey]) -> list[Dri
             now.setdefault((text, part), _Exponents(one.window_tokens, 0, None, None))
     rows, unchecked = [], set(survey.texts)
     for (text, part), found in now.items():
-        baseline: tuple[float | None, float | None] = (None, None)
+        baseline: _Baseline = (None, None)
         if (old := before.get((text, part))) and old.window_tokens == found.window_tokens:
             baseline = (old.alpha, old.beta)
             unchecked.discard(text)
         exceeded = any(map(_is_beyond, found[2:], baseline, limits)) and not options.accept_drift
-        rows.append(DriftRow(text, part, options.tokenizer, options.segment_length, *found, *baseline, exceeded))
+        rows.append(_row(options, (text, part), found, baseline, exceeded))
     if short := survey.texts.keys() - {row.text for row in rows if row.windows}:
         log.warning("Drift is not measured for %s shorter than a window", counted(len(short), "text"))
     if unchecked - short:
@@ -94,6 +95,15 @@ def unless_drifted(analysis: Analysis) -> Analysis:
     raise error
 
 
+def _row(
+    options: AnalyzeSettings, part: _Part, found: _Exponents, baseline: _Baseline = (None, None), exceeded: bool = False
+) -> DriftRow:
+    window_tokens, windows, alpha, beta = found
+    return DriftRow(
+        *part, options.tokenizer, options.segment_length, window_tokens, windows, alpha, beta, *baseline, exceeded
+    )
+
+
 def _is_beyond(now: float | None, before: float | None, limit: float | None) -> bool:
     """Text that can no longer be fitted, such as a loop, is beyond any limit."""
     return limit is not None and before is not None and (now is None or abs(now - before) > limit)
@@ -113,13 +123,21 @@ def _baselines(attempt: Attempt) -> dict[_Part, _Exponents]:
 
 
 def _of_the_stored_corpus(attempt: Attempt) -> dict[_Part, _Exponents]:
-    """The first run with a limit is held to the tokens of the run before it."""
+    """The first run with a limit is held to the tokens of the run before it.
+
+    Their figures are stored at once, as that run's: if this one breaks off, a retry may find the tokens gone.
+    """
     if not attempt.store.runs or attempt.store.past(schemas.DRIFT):
         return {}
     with suppress(DamagedShardError):
         if stored := stored_corpus(attempt.engine, attempt.warehouse, attempt.store, attempt.staging.folder):
-            is_comparable = stored.settings.tokenizer == attempt.options.tokenizer
-            return _measure(attempt, stored.survey, {}) if is_comparable else {}
+            if stored.settings.tokenizer != attempt.options.tokenizer:
+                return {}
+            found = _measure(attempt, stored.survey, {})
+            rows = [_row(attempt.options, part, one) for part, one in found.items()]
+            attempt.warehouse.mark()
+            attempt.store.append(schemas.DRIFT, rows, stored.run_id)
+            return found
     log.warning("The last run's tokens are not whole, so there is nothing to measure this run's drift from")
     return {}
 

@@ -100,13 +100,16 @@ class Store:
                 for _ in pool.map(lambda table: self._tables.write(table, self._key, staged[table]), staged):
                     advance()
             now, length = datetime.now(UTC), json.loads(run.settings)["segment_length"]
-            self._append(schemas.HISTORY, [_history_row(text, length, now) for text in texts])
-            self._append(schemas.DRIFT, drift)
+            self.append(schemas.HISTORY, [_history_row(text, length, now) for text in texts])
+            self.append(schemas.DRIFT, drift)
             self.replace({schemas.RUNS: [*others, vars(run) | {"status": "finished", "finished_at": now}]})
 
-    def _append(self, table: Table, rows: Sequence[object]) -> None:
+    def append(self, table: Table, rows: Sequence[object], run_id: str | None = None) -> None:
+        """Add rows of this run, or of an earlier one, to a table that keeps the past."""
         if rows:
-            self._tables.write(table, self._key, [self._staging.rows(table, map(vars, rows))], append=True)
+            file = self._staging.rows(table, (vars(row) | {"run_id": run_id or self._staging.run_id} for row in rows))
+            self._tables.write(table, self._key, [file], append=True)
+            self.names.add(table.name)
 
     def _drop_comparisons(self) -> None:
         """Those that the corpus's earlier tokens took part in."""

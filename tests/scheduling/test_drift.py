@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -78,6 +79,20 @@ def test_mending_the_input_ends_the_failure_and_the_first_limit_already_holds(he
     assert [row.part for row in raised.value.analysis.drift if row.exceeded] == ["whole"]
     Path("in/000.txt").unlink()
     assert not any(row.exceeded for row in lexscale.analyze("in", max_alpha_drift=0, **SETTINGS).drift)
+
+
+@pytest.mark.parametrize("step", ["_spectra", "_history_row"])
+def test_the_first_limit_holds_after_a_run_that_broke_off(here, monkeypatch, step):
+    add(1, bursty(1))
+    lexscale.analyze("in", **SETTINGS)
+    baseline = lexscale.analyze("in", drift_window=10_000, warehouse="other", **SETTINGS).drift
+    add(0, shuffled(0, 160_000))
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(f"lexscale.pipeline.store.{step}", Mock(side_effect=MemoryError))
+        lexscale.analyze("in", max_alpha_drift=0.04, **SETTINGS)
+    with pytest.raises(lexscale.DriftError) as raised:
+        lexscale.analyze("in", max_alpha_drift=0.04, **SETTINGS)
+    assert [row.baseline_alpha for row in raised.value.analysis.drift] == [row.alpha for row in baseline]
 
 
 def test_text_that_can_no_longer_be_fitted_is_drift(here):
